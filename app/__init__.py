@@ -1,0 +1,1 @@
+"""The public verbs, the command line and the demo."""

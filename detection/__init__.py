@@ -1,0 +1,1 @@
+"""Finding and naming objects in pictures and scenes."""

@@ -1,0 +1,41 @@
+"""From what the user calls a detector to a folder with its OpenVINO export."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from ..runtime.cache import exported
+from ..runtime.errors import ModelError
+
+DEFAULT = "yolo11n.pt"
+NONE = "none"
+RELEASED_NAME = re.compile(r"yolo[\w-]+(\.pt)?")
+
+
+def canonical(detector: str) -> str:
+    """`none`, the name of weights that ultralytics publishes, or an absolute path."""
+    path = Path(detector).expanduser()
+    if detector.lower() == NONE:
+        return NONE
+    if path.exists():
+        return str(path.resolve().parent if path.suffix == ".xml" else path.resolve())
+    if RELEASED_NAME.fullmatch(detector):
+        return detector.removesuffix(".pt") + ".pt"
+    raise ModelError(f"There are no detector weights at {detector}. Check --detector.")
+
+
+def identity(detector: str) -> str:
+    """Changes with the weights, but not when they move."""
+    path = Path(detector)
+    if not path.is_absolute():
+        return detector
+    digest = hashlib.sha256()
+    for file in sorted(path.glob("*.bin")) if path.is_dir() else [path]:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def export_folder(detector: str) -> Path:
+    if Path(detector).is_absolute() and Path(detector).is_dir():
+        return Path(detector)
+    return exported(f"detector-{identity(detector)}-1", "sceneseek.detection.export", detector)

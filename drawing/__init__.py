@@ -1,0 +1,1 @@
+"""Result sheets, graphs and plots."""

@@ -1,0 +1,1 @@
+"""The SigLIP2 picture and text encoder."""

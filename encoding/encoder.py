@@ -1,0 +1,90 @@
+"""SigLIP2: pictures, regions of pictures and sentences as unit vectors in one space."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from ..runtime.cache import exported
+from ..runtime.device import Network, precision
+
+MODEL = "google/siglip2-base-patch16-224"
+SIDE, PATCH, WIDTH, TEXT_TOKENS = 224, 16, 768, 64
+GRID = SIDE // PATCH
+EXPORTER = "sceneseek.encoding.export"
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def patches_of(pictures: np.ndarray) -> np.ndarray:
+    """(pictures, height, width, 3) to (pictures, patches, 768), row by row."""
+    count, height, width, _ = pictures.shape
+    cut = pictures.reshape(count, height // PATCH, PATCH, width // PATCH, PATCH, 3)
+    return cut.transpose(0, 1, 3, 2, 4, 5).reshape(count, -1, 3 * PATCH * PATCH)
+
+
+def squared(picture: np.ndarray) -> np.ndarray:
+    """Squeeze a picture to the encoder's size, as SigLIP's own preprocessing does."""
+    return np.asarray(Image.fromarray(picture).resize((SIDE, SIDE), Image.Resampling.BILINEAR))
+
+
+class PictureEncoder:
+    def __init__(self, precision: str, streams: int = 1) -> None:
+        folder = exported(f"siglip2-pictures-{precision}-1", EXPORTER, precision)
+        self._trunk = Network(folder / "trunk.xml", streams)
+        self._pooling = Network(folder / "pooling.xml", streams)
+        self._positions = {GRID: np.load(folder / "positions.npy")}
+
+    def positions(self, grid: int) -> np.ndarray:
+        """The position embeddings of a square grid of patches, (grid², 768)."""
+        if grid not in self._positions:
+            centres = (np.arange(grid) + 0.5) * GRID / grid - 0.5
+            blend = np.maximum(0, 1 - abs(centres[:, None] - np.arange(GRID)))
+            blend /= blend.sum(axis=1, keepdims=True)
+            self._positions[grid] = np.kron(blend, blend).astype(np.float32) @ self._positions[GRID]
+        return self._positions[grid]
+
+    def tokens(self, pictures: np.ndarray) -> np.ndarray:
+        """Patch tokens (pictures, patches, 768) of square uint8 pictures, 16n pixels wide."""
+        return self._trunk(patches_of(pictures), self.positions(pictures.shape[1] // PATCH)[None])
+
+    def pool(self, tokens: np.ndarray, masks: np.ndarray | None = None) -> np.ndarray:
+        """Row 0 embeds the whole picture; then one row per mask of (regions, patches) weights."""
+        whole = np.ones((1, len(tokens)), np.float32)
+        masks = whole if masks is None else np.vstack([whole, masks], dtype=np.float32)
+        return unit(self._pooling(tokens, masks))
+
+    def embed(self, picture: np.ndarray, masks: np.ndarray | None = None) -> np.ndarray:
+        """`pool` for one picture of any size."""
+        return self.pool(self.tokens(squared(picture)[None])[0], masks)
+
+
+class TextEncoder:
+    def __init__(self) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        folder = exported("siglip2-text-1", EXPORTER, "text")
+        self._tower = Network(folder / "text.xml")
+        self._table = np.load(folder / "tokens.npy", mmap_mode="r")
+        self._tokenizer = SentencePieceProcessor(model_file=str(folder / "tokenizer.model"))
+
+    def embed(self, sentences: Sequence[str]) -> np.ndarray:
+        """(sentences, 768). The model reads the first 63 tokens of each, in lower case."""
+        ids = np.full((len(sentences), TEXT_TOKENS), self._tokenizer.pad_id())
+        for row, sentence in zip(ids, sentences, strict=True):
+            pieces = self._tokenizer.encode(sentence.lower())[: TEXT_TOKENS - 1]
+            row[: len(pieces) + 1] = [*pieces, self._tokenizer.eos_id()]
+        batches = np.array_split(ids, -(-len(ids) // 8))
+        return unit(np.vstack([self._tower(self._table[b].astype(np.float32)) for b in batches]))
+
+
+_picture_encoder = cache(PictureEncoder)
+text_encoder = cache(TextEncoder)
+
+
+def picture_encoder(streams: int = 1) -> PictureEncoder:
+    """The process's encoder, in the precision that suits this CPU."""
+    return _picture_encoder(precision(), streams)

@@ -1,0 +1,131 @@
+"""Export SigLIP2 to OpenVINO: `python -m sceneseek.encoding.export FOLDER PART`.
+
+The picture tower is cut in two. Its trunk takes patches with their position embeddings, so any
+grid of patches goes through one graph. Its pooling head takes masks, so one pass through the
+trunk serves the whole picture and every region of it.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..runtime.privacy import silence_telemetry
+from .calibration import calibration_pictures
+from .encoder import MODEL, PATCH, TEXT_TOKENS, WIDTH, patches_of
+
+
+class Trunk(torch.nn.Module):
+    def __init__(self, tower: Any) -> None:
+        super().__init__()
+        convolution = tower.embeddings.patch_embedding
+        self.project = torch.nn.Linear(3 * PATCH * PATCH, WIDTH)
+        self.project.weight.data = convolution.weight.data.permute(0, 2, 3, 1).reshape(WIDTH, -1)
+        self.project.bias.data = convolution.bias.data
+        self.layers, self.norm = tower.encoder.layers, tower.post_layernorm
+
+    def forward(self, patches: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+        tokens = self.project(patches.float() / 127.5 - 1) + positions
+        for layer in self.layers:
+            tokens = layer(tokens, None)
+        return self.norm(tokens)
+
+
+class MaskedPooling(torch.nn.Module):
+    """SigLIP's attention pooling, with each patch's attention multiplied by a mask."""
+
+    def __init__(self, tower: Any) -> None:
+        super().__init__()
+        self.head = tower.head
+        attention = self.head.attention
+        self.heads = attention.num_heads
+        weights, biases = attention.in_proj_weight.data.chunk(3), attention.in_proj_bias.chunk(3)
+        probe = (self.head.probe[0, 0] @ weights[0].T + biases[0]).view(self.heads, -1, 1)
+        # The probe is constant, so it folds into the keys; their bias cancels in the softmax.
+        keys = (probe * weights[1].view(self.heads, -1, WIDTH)).sum(1) / probe.shape[1] ** 0.5
+        self.keys = torch.nn.Parameter(keys.T.contiguous())
+        self.values = torch.nn.Linear(WIDTH, WIDTH)
+        self.values.weight.data, self.values.bias.data = weights[2], biases[2].data
+
+    def forward(self, tokens: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
+        logits = (tokens @ self.keys).T[:, None, :] + torch.log(masks + 1e-30)
+        values = self.values(tokens).view(-1, self.heads, WIDTH // self.heads).transpose(0, 1)
+        pooled = (logits.softmax(-1) @ values).transpose(0, 1).reshape(-1, WIDTH)
+        pooled = self.head.attention.out_proj(pooled)
+        return pooled + self.head.mlp(self.head.layernorm(pooled))
+
+
+class TextTower(torch.nn.Module):
+    """Takes token embeddings: the 256,000-row table stays outside, memory-mapped."""
+
+    def __init__(self, tower: Any) -> None:
+        super().__init__()
+        self.positions = tower.embeddings.position_embedding.weight
+        self.layers, self.norm, self.head = tower.encoder.layers, tower.final_layer_norm, tower.head
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        tokens = tokens + self.positions
+        for layer in self.layers:
+            tokens = layer(tokens, None)
+        return self.head(self.norm(tokens[:, -1]))
+
+
+def convert(module: torch.nn.Module, *inputs: tuple[list[int], torch.dtype]) -> Any:
+    """Trace a module. Each input is a shape, with -1 for a free size, and a type."""
+    import openvino
+
+    example = [torch.ones([max(n, 3) for n in shape], dtype=kind) for shape, kind in inputs]
+    return openvino.convert_model(
+        module.eval(), example_input=tuple(example), input=[shape for shape, _ in inputs]
+    )
+
+
+def export_pictures(folder: Path, precision: str) -> None:
+    import openvino
+    from transformers import SiglipVisionModel
+
+    tower = SiglipVisionModel.from_pretrained(MODEL)
+    positions = tower.embeddings.position_embedding.weight.data.numpy()
+    np.save(folder / "positions.npy", positions)
+    trunk = convert(
+        Trunk(tower), ([-1, -1, 3 * PATCH * PATCH], torch.uint8), ([-1, -1, WIDTH], torch.float32)
+    )
+    if precision == "int8":
+        import nncf
+
+        samples = [(patches_of(p[None]), positions[None]) for p in calibration_pictures()]
+        smoothing = nncf.AdvancedSmoothQuantParameters(matmul=0.6)
+        trunk = nncf.quantize(
+            trunk,
+            nncf.Dataset(samples),
+            model_type=nncf.ModelType.TRANSFORMER,
+            subset_size=len(samples),
+            advanced_parameters=nncf.AdvancedQuantizationParameters(smooth_quant_alphas=smoothing),
+        )
+    pooling = convert(MaskedPooling(tower), ([-1, WIDTH], torch.float32), ([-1, -1], torch.float32))
+    openvino.save_model(trunk, folder / "trunk.xml", compress_to_fp16=False)
+    openvino.save_model(pooling, folder / "pooling.xml", compress_to_fp16=False)
+
+
+def export_text(folder: Path) -> None:
+    import openvino
+    from huggingface_hub import hf_hub_download
+    from transformers import SiglipTextModel
+
+    tower = SiglipTextModel.from_pretrained(MODEL)
+    np.save(folder / "tokens.npy", tower.embeddings.token_embedding.weight.data.half().numpy())
+    shutil.copyfile(hf_hub_download(MODEL, "tokenizer.model"), folder / "tokenizer.model")
+    model = convert(TextTower(tower), ([-1, TEXT_TOKENS, WIDTH], torch.float32))
+    openvino.save_model(model, folder / "text.xml", compress_to_fp16=False)
+
+
+if __name__ == "__main__":
+    silence_telemetry()
+    with torch.no_grad():
+        if sys.argv[2] == "text":
+            export_text(Path(sys.argv[1]))
+        else:
+            export_pictures(Path(sys.argv[1]), sys.argv[2])

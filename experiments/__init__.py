@@ -1,0 +1,1 @@
+"""Labelled datasets, SHREC's files and its measures."""

@@ -1,0 +1,1 @@
+"""One scene to one record, and the library on disk."""

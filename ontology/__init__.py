@@ -1,0 +1,1 @@
+"""WordNet: the vocabulary, its taxonomy and Lesk relatedness."""

@@ -1,0 +1,1 @@
+"""Errors, the model cache, the device and privacy."""

@@ -1,0 +1,61 @@
+"""Running exported networks on this CPU with OpenVINO."""
+
+import os
+import threading
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .cache import cache_folder
+from .errors import UsageError
+from .privacy import silence_telemetry
+
+PRECISIONS = ("float32", "int8")
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def precision() -> str:
+    """int8 where the CPU has VNNI instructions; without them it is no faster than float32."""
+    chosen = os.environ.get("SCENESEEK_PRECISION")
+    if not chosen:
+        features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
+        return "int8" if features.get("AVX512VNNI") else "float32"
+    if chosen not in PRECISIONS:
+        raise UsageError(f"SCENESEEK_PRECISION is {chosen!r}. Use {' or '.join(PRECISIONS)}.")
+    return chosen
+
+
+@cache
+def openvino_core() -> Any:
+    silence_telemetry()
+    import openvino
+
+    core = openvino.Core()
+    core.set_property({"CACHE_DIR": str(cache_folder() / "compiled")})
+    return core
+
+
+class Network:
+    """A compiled model that `streams` threads can call at once, each on its share of the cores."""
+
+    def __init__(self, model: Any, streams: int = 1) -> None:
+        settings = {
+            "NUM_STREAMS": streams,
+            "INFERENCE_NUM_THREADS": cores(),
+            "INFERENCE_PRECISION_HINT": "f32",
+            "ENABLE_CPU_PINNING": False,
+        }
+        self._compiled = openvino_core().compile_model(model, "CPU", settings)
+        self._local = threading.local()
+
+    def __call__(self, *inputs: np.ndarray) -> np.ndarray:
+        if not hasattr(self._local, "request"):
+            self._local.request = self._compiled.create_infer_request()
+        self._local.request.start_async(list(inputs))
+        self._local.request.wait()
+        return self._local.request.get_output_tensor(0).data.copy()

@@ -1,0 +1,21 @@
+"""Reading the text files that users type."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from .errors import InputError, cause
+
+
+def decode(data: bytes, name: object) -> str:
+    text = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None:
+        raise InputError(f"{name} is not a text file. Save it as UTF-8.")
+    return str(text)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), path)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {cause(error)}.") from None

@@ -1,0 +1,1 @@
+"""Scene files, query pictures, cameras and the renderer."""

@@ -1,0 +1,113 @@
+"""A scene in the one form that everything downstream uses: Y up, centred, about one unit wide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .formats.mesh import Mesh
+from .framing import subject_box
+from .geometry import area_vectors, face_boxes, lengths, linked, renumbered, sizes
+from .surfaces import Surfaces
+from .upright import is_z_up
+
+Z_TO_Y = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+INVISIBLE = 0.02  # the alpha of collision meshes and other helpers
+WELD = 2.0**-16  # vertices closer than this share of their mesh's size are one point
+
+
+@dataclass(frozen=True)
+class Scene:
+    vertices: np.ndarray  # (vertices, 3) float32
+    uv: np.ndarray  # (vertices, 2)
+    colours: np.ndarray | None  # (vertices, 3), multiplying the material's
+    points: np.ndarray  # (vertices,): coinciding vertices of one mesh have one number
+    faces: np.ndarray  # (faces, 3)
+    normals: np.ndarray  # (faces, 3)
+    areas: np.ndarray  # (faces,)
+    face_material: np.ndarray
+    face_mesh: np.ndarray
+    face_shell: np.ndarray  # a shell is a connected surface within one mesh
+    shell_boxes: np.ndarray  # (shells, 2, 3)
+    nodes: tuple[tuple[str, ...], ...]  # for each mesh, its chain of node names
+    surfaces: Surfaces
+    box: np.ndarray  # (2, 3): the subject, without specks and backdrops
+    to_file: np.ndarray  # (4, 4), back to the file's world coordinates
+
+    def in_file(self, boxes: np.ndarray) -> np.ndarray:
+        """Boxes in the file's own coordinates."""
+        return np.sort(boxes @ self.to_file[:3, :3].T + self.to_file[:3, 3], axis=-2)
+
+
+def assemble(meshes: Sequence[Mesh], y_up: bool = True) -> Scene:
+    """Join meshes into a scene. `y_up` says that their format prescribes it."""
+    meshes = [m for m in meshes if m.material.opaque or m.material.colour[3] > INVISIBLE]
+    if not meshes:
+        raise ValueError("it holds no visible triangles")
+    if any(mesh.faces.min() < 0 or mesh.faces.max() >= len(mesh.vertices) for mesh in meshes):
+        raise ValueError("a face names a vertex that does not exist")
+    starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+    vertices = np.concatenate([mesh.vertices for mesh in meshes])
+    faces = np.concatenate([m.faces + start for m, start in zip(meshes, starts, strict=False)])
+    face_mesh = np.repeat(np.arange(len(meshes)), [len(mesh.faces) for mesh in meshes])
+    with np.errstate(all="ignore"):
+        normals = area_vectors(vertices, faces)
+        areas = lengths(normals)
+    real = np.isfinite(areas) & (areas > 0)
+    if not real.any():
+        raise ValueError("none of its triangles has an area")
+    faces, face_mesh, areas = faces[real], face_mesh[real], areas[real]
+    normals = normals[real] / areas[:, None]
+    vertices = np.nan_to_num(vertices, posinf=0, neginf=0)
+
+    points = welded(vertices, starts)
+    corners = points[faces]
+    shells = linked(len(vertices), corners[:, :2].ravel(), corners[:, 1:].ravel())
+    face_shell = renumbered(shells[corners[:, 0]])
+    boxes = face_boxes(vertices, faces, face_shell)
+    box = subject_box(boxes, np.bincount(face_shell, areas))
+
+    z_up = is_z_up(vertices, faces, normals, areas, face_shell, boxes, box, y_up)
+    turn = Z_TO_Y if z_up else np.eye(3)
+    centre, scale = box.mean(axis=0), sizes(box).max()
+    to_file = np.eye(4)
+    to_file[:3, :3], to_file[:3, 3] = turn.T * scale, centre
+
+    def moved(places: np.ndarray) -> np.ndarray:
+        return (places - centre) @ turn.T / scale  # in float64: Embree's float32 comes after
+
+    materials = {mesh.material: None for mesh in meshes}
+    numbers = {material: number for number, material in enumerate(materials)}
+    uv = [np.zeros((len(m.vertices), 2)) if m.uv is None else m.uv[:, :2] for m in meshes]
+    colours = None
+    if any(mesh.colours is not None for mesh in meshes):
+        tints = [np.ones_like(m.vertices) if m.colours is None else m.colours for m in meshes]
+        colours = np.concatenate(tints, dtype=np.float32)
+    return Scene(
+        vertices=moved(vertices).astype(np.float32),
+        uv=np.nan_to_num(np.concatenate(uv, dtype=np.float32), posinf=0, neginf=0),
+        colours=colours,
+        points=points,
+        faces=faces.astype(np.int32),
+        normals=(normals @ turn.T).astype(np.float32),
+        areas=areas / scale**2,
+        face_material=np.array([numbers[mesh.material] for mesh in meshes], np.int32)[face_mesh],
+        face_mesh=face_mesh,
+        face_shell=face_shell,
+        shell_boxes=np.sort(moved(boxes), axis=1),
+        nodes=tuple(mesh.nodes for mesh in meshes),
+        surfaces=Surfaces(list(materials)),
+        box=np.sort(moved(box), axis=0),
+        to_file=to_file,
+    )
+
+
+def welded(vertices: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Number the distinct points of each mesh, whose vertices begin at `starts`."""
+    mesh = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    low = np.minimum.reduceat(vertices, starts[:-1])
+    size = (np.maximum.reduceat(vertices, starts[:-1]) - low).max(axis=1)
+    cell = np.maximum(size * WELD, np.finfo(float).tiny)
+    grid = np.rint((vertices - low[mesh]) / cell[mesh, None]).astype(np.int64)
+    # 51 bits hold the cell; the mesh's number wraps into all 64 without colliding in practice.
+    return renumbered(grid @ [1, 1 << 17, 1 << 34] + mesh * np.int64(0x61C8864680B583EB))

@@ -1,0 +1,2 @@
+import numpy as np
+def is_z_up(*a): return False

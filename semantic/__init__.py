@@ -1,0 +1,1 @@
+"""Classes, occurrence distributions, the scene semantic tree and scene graphs."""
