@@ -15,7 +15,7 @@ from .scene import Scene
 VIEW_SIDE = 320  # four views fill one YOLO input, and shrinking to 224 smooths the edges
 LAYERS = 10  # of glass and foliage that a ray passes
 STEP = np.float32(2e-5)  # past a surface, in scene widths
-CREASE = np.cos(np.radians(35))  # faces that meet more sharply keep their edge
+CREASE = np.cos(np.radians(22))  # faces that meet more sharply keep their edge
 SKY_HEIGHTS = [-0.5, -0.02, 0.02, 0.5]
 SKY = np.array([[0.80, 0.80, 0.79], [0.90, 0.91, 0.92], [0.88, 0.93, 0.98], [0.55, 0.72, 0.95]])
 

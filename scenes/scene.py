@@ -61,13 +61,11 @@ def assemble(meshes: Sequence[Mesh], y_up: bool = True) -> Scene:
     vertices = np.nan_to_num(vertices, posinf=0, neginf=0)
 
     points = welded(vertices, starts)
-    corners = points[faces]
-    shells = linked(len(vertices), corners[:, :2].ravel(), corners[:, 1:].ravel())
-    face_shell = renumbered(shells[corners[:, 0]])
+    face_shell = shells(points[faces])
     boxes = face_boxes(vertices, faces, face_shell)
     box = subject_box(boxes, np.bincount(face_shell, areas))
 
-    z_up = is_z_up(vertices, faces, normals, areas, face_shell, boxes, box, y_up)
+    z_up = is_z_up(normals, areas, boxes, box, y_up)
     turn = Z_TO_Y if z_up else np.eye(3)
     centre, scale = box.mean(axis=0), sizes(box).max()
     to_file = np.eye(4)
@@ -111,3 +109,18 @@ def welded(vertices: np.ndarray, starts: np.ndarray) -> np.ndarray:
     grid = np.rint((vertices - low[mesh]) / cell[mesh, None]).astype(np.int64)
     # 51 bits hold the cell; the mesh's number wraps into all 64 without colliding in practice.
     return renumbered(grid @ [1, 1 << 17, 1 << 34] + mesh * np.int64(0x61C8864680B583EB))
+
+
+def shells(corners: np.ndarray) -> np.ndarray:
+    """Number the connected surfaces, in the order of their first faces.
+
+    An edge where more than two sheets meet joins nothing: there two objects merely abut.
+    """
+    start, end, opposite = (np.roll(corners, -shift, axis=1).ravel() for shift in range(3))
+    edges = np.minimum(start, end) * (corners.max() + 1) + np.maximum(start, end)
+    order = np.argsort(edges)
+    first = np.flatnonzero(np.diff(edges[order], prepend=-1))
+    counts, opposite = np.diff(first, append=len(order)), opposite[order]
+    low, high = (pick.reduceat(opposite, first).repeat(counts) for pick in (np.minimum, np.maximum))
+    plain = np.logical_and.reduceat((opposite == low) | (opposite == high), first).repeat(counts)
+    return linked(len(corners), order[plain] // 3, order[first].repeat(counts)[plain] // 3)

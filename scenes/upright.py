@@ -1,2 +1,43 @@
+"""Guessing whether Y or Z is up. Files seldom say, and glTF files do not always obey."""
+
 import numpy as np
-def is_z_up(*a): return False
+
+from .geometry import sizes
+
+Y, Z = 1, 2
+PRESCRIBED_MARGIN = 0.35  # the evidence it takes to overrule a format that prescribes Y
+
+
+def is_z_up(
+    normals: np.ndarray, areas: np.ndarray, shell_boxes: np.ndarray, box: np.ndarray, y_up: bool
+) -> bool:
+    y, z = (sum(signs_of_gravity(axis, normals, areas, shell_boxes, box)) for axis in (Y, Z))
+    return z - y > PRESCRIBED_MARGIN * y_up
+
+
+def signs_of_gravity(
+    axis: int, normals: np.ndarray, areas: np.ndarray, shell_boxes: np.ndarray, box: np.ndarray
+) -> tuple[float, ...]:
+    """Each is larger the more `axis` behaves like the vertical."""
+    size = np.maximum(sizes(box), 1e-6 * sizes(box).max())
+    along = normals[:, axis]
+    # Terrain and buildings are modelled without an underside.
+    open_below = float(np.clip(5 * (along @ areas) / areas.sum(), 0, 1))
+    # Many things start at the floor, and end at heights of their own.
+    ends = (shell_boxes[:, :, axis] - box[0, axis]) / size[axis]
+    reach = ends[:, 1] - ends[:, 0]
+    weight = np.sqrt(sizes(shell_boxes).max(axis=1)) * ((reach > 0.02) & (reach < 0.8))
+    bottoms, tops = (
+        np.convolve(np.histogram(end, 200, (-0.01, 1.01), weights=weight)[0], [1, 1]).max()
+        for end in ends.T
+    )
+    grounded = max(3 * (bottoms - tops) / (weight.sum() + 3 * np.sqrt(size.max())), -0.15)
+    # Things are turned about the vertical. A pitched roof looks so too, but faces one way only.
+    across = normals[:, Y + Z - axis]
+    turned = np.sqrt(areas) * ((abs(along) < 0.02) & (abs(across) > 0.05) & (abs(across) < 0.995))
+    plumb = 2 * min(turned @ (across > 0), turned @ (across < 0)) / np.sqrt(areas).sum()
+    # Modellers put the ground at zero, and the middle of the plan near the origin.
+    at_zero = float(abs(box[0, axis]) < 0.07 * size[axis])
+    # The two level directions are more like each other than like the vertical.
+    unlike = -min(abs(float(np.log(size[0] / size[Y + Z - axis]))), 1)
+    return 0.6 * open_below, 1.3 * grounded, 1.5 * plumb, 0.4 * at_zero, 0.4 * unlike

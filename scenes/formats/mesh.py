@@ -39,7 +39,9 @@ def placed(scene: Any) -> Iterator[tuple[tuple[str, ...], np.ndarray, Any]]:
         node, chain, transform = stack.pop()
         geometry = scene.geometry.get(tree.node_data[node].get("geometry"))
         if len(getattr(geometry, "faces", ())):
-            yield chain, transform, geometry
+            # trimesh makes a node of each material of a glTF mesh; they are one node of the file.
+            part = geometry.metadata.get("from_gltf_primitive")
+            yield chain[:-1] if part else chain, transform, geometry
         for child in reversed(children.get(node, [])):
             step = tree.edge_data[node, child].get("matrix", np.eye(4))
             stack.append((child, (*chain, str(child)), transform @ step))
