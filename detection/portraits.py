@@ -8,7 +8,7 @@ from ..scenes.geometry import lengths, sizes
 from ..scenes.renderer import Caster, Renderer
 from ..scenes.scene import Scene
 
-SIDE = 112
+SIDE = 96  # a fifth of a view's tokens; 112 named no better, and 80 worse
 TURN, TILT = 28.0, 20.0  # a three-quarter view, as catalogues show furniture
 BACKREST = 0.13  # the top's offset from the middle, in widths, that tells which way a thing faces
 
@@ -40,7 +40,7 @@ def open_side(renderer: Renderer, faces: np.ndarray, box: np.ndarray, storey: fl
     return ways[np.argmax((free + 0.3) / np.sqrt(thickness + 0.02 * thickness.max() + 1e-9))]
 
 
-def portrait(renderer: Renderer, faces: np.ndarray, front: np.ndarray, SIDE=SIDE, TURN=TURN, TILT=TILT) -> np.ndarray:
+def portrait(renderer: Renderer, faces: np.ndarray, front: np.ndarray) -> np.ndarray:
     scene = renderer.scene
     points = scene.vertices[scene.faces[faces].ravel()]
     camera = fitted(points, np.degrees(np.arctan2(front[0], front[2])) + TURN, TILT, field=25)

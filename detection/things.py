@@ -22,7 +22,6 @@ from .contacts import touching
 
 TOUCH = 0.012  # 3 cm in a room
 ROUNDS = 40
-FIN = 2
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,9 @@ class Pairs:
         return volume(both) / (volume(sizes(self.small)) + volume(sizes(self.large)))
 
 
+Rule = Callable[[Pairs], np.ndarray]  # the merit of joining each pair; 0 forbids it
+
+
 def volume(size: np.ndarray) -> np.ndarray:
     return (size + 2 * TOUCH).prod(axis=-1)
 
@@ -75,17 +77,19 @@ def find_things(scene: Scene, room_height: float | None) -> Things:
     # Merging meshes keeps their order, so a thing's shells tend to follow one another.
     loose = np.flatnonzero(~fixed)
     sequence = np.stack([loose[:-1], loose[1:]], axis=1)[node[loose[:-1]] == node[loose[1:]]]
-    stages = [(sequence, rule) for rule in (next_within, next_part, next_within)]
-    stages += [(contacts, rule) for rule in (part_within, part_attached, part_within)]
-    for number, (pairs, rule) in enumerate(stages):
-        if number == 3 and FIN:
-            joined = group_boxes(boxes[:, 0], boxes[:, 1], group)
-            finished |= ((np.bincount(group) >= 3) & (np.sort(sizes(joined))[:, FIN-1] > 0.1))[group]
-        for _ in range(ROUNDS):
-            joined = join(group, boxes, pairs, node, finished, rule)
-            if joined.max() == group.max():
-                break
-            group = joined
+
+    def settled(group: np.ndarray, pairs: np.ndarray, *rules: Rule) -> np.ndarray:
+        for rule in rules:
+            for _ in range(ROUNDS):
+                group, before = join(group, boxes, pairs, node, finished, rule), group
+                if group.max() == before.max():
+                    break
+        return group
+
+    group = settled(group, sequence, next_within, next_part, next_within)
+    size = np.sort(sizes(group_boxes(boxes[:, 0], boxes[:, 1], group)))
+    finished |= ((np.bincount(group) >= 3) & (size[:, 1] > 0.1))[group]
+    group = settled(group, contacts, part_within, part_attached, part_within)
     fixed = np.bincount(group, fixed)[group] > 0
     thing = np.full(len(group), -1)
     thing[~fixed] = renumbered(group[~fixed])
@@ -153,7 +157,7 @@ def join(
     contacts: np.ndarray,
     node: np.ndarray,
     finished: np.ndarray,
-    rule: Callable[[Pairs], np.ndarray],
+    rule: Rule,
 ) -> np.ndarray:
     """Each group joins at most one larger neighbour, so that no part bridges two things."""
     contacts = contacts[group[contacts[:, 0]] != group[contacts[:, 1]]]

@@ -1,6 +1,8 @@
 """From what the user calls a detector to a folder with its OpenVINO export."""
 
 import hashlib
+import logging
+import os
 import re
 from pathlib import Path
 
@@ -12,8 +14,12 @@ NONE = "none"
 RELEASED_NAME = re.compile(r"yolo[\w-]+(\.pt)?")
 
 
-def canonical(detector: str) -> str:
+log = logging.getLogger(__name__)
+
+
+def chosen(detector: str | os.PathLike[str] | None, otherwise: str = DEFAULT) -> str:
     """`none`, the name of weights that ultralytics publishes, or an absolute path."""
+    detector = os.fspath(detector or os.environ.get("SCENESEEK_DETECTOR") or otherwise)
     path = Path(detector).expanduser()
     if detector.lower() == NONE:
         return NONE
@@ -22,6 +28,19 @@ def canonical(detector: str) -> str:
     if RELEASED_NAME.fullmatch(detector):
         return detector.removesuffix(".pt") + ".pt"
     raise ModelError(f"There are no detector weights at {detector}. Check --detector.")
+
+
+def usable(detector: str) -> str:
+    """The detector, exported if need be; or `none`, if it is published but cannot be fetched."""
+    try:
+        if detector != NONE:
+            export_folder(detector)
+    except ModelError as error:
+        if Path(detector).is_absolute():
+            raise
+        log.warning("Going on without YOLO; region labels still name objects. %s.", error)
+        return NONE
+    return detector
 
 
 def identity(detector: str) -> str:

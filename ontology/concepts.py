@@ -20,6 +20,7 @@ DATA = Path(__file__).parent / "data"
 TABLE = DATA / "concepts.json"
 COMMON_SENSES = 3  # a word that lists the synset later than this seldom means it
 OWN_WEIGHT = 3  # a synset's own words count more than its neighbours'
+KINSHIP = 3  # steps through the taxonomy
 FUNCTION_WORDS = frozenset(
     """about all also and any are been being but can each especially esp etc for from had has have
     her him his into its may more most not often one only other our out over she some something
@@ -42,18 +43,21 @@ def shipped() -> dict[str, Concept]:
     return {row["synset"]: Concept(**row) for row in json.loads(TABLE.read_text("utf-8"))}
 
 
-def concepts_for(synsets: Iterable[str]) -> dict[str, Concept]:
-    """The synsets and all their ancestors. WordNet is opened only for those not shipped."""
-    known = shipped()
-    new = [name for name in synsets if name not in known or not known[name].signature]
-    return {**derive(new), **known, **derive(new, ancestors=False)} if new else known
-
-
-def derive(synsets: Iterable[str], ancestors: bool = True) -> dict[str, Concept]:
+def derive(synsets: Iterable[str]) -> dict[str, Concept]:
+    """The synsets, under WordNet's own names for them, and then all their ancestors."""
     with LOCK:
         wanted = [synset_named(name) for name in synsets]
-        above = [a for s in wanted for a in s.closure(parents)] if ancestors else []
-        return {s.name(): describe(s, s in wanted) for s in sorted({*wanted, *above})}
+        above = [ancestor for synset in wanted for ancestor in synset.closure(parents)]
+        return {s.name(): describe(s, s in wanted) for s in dict.fromkeys([*wanted, *above])}
+
+
+def related_words(word: str) -> list[str]:
+    """A noun's synonyms, then ever more distant kin. Never downloads WordNet."""
+    with LOCK:
+        rings = [wordnet(download=False).synsets(word.strip().replace(" ", "_"), "n")]
+        for _ in range(KINSHIP):
+            rings.append([kin for s in rings[-1] for kin in parents(s) + sorted(s.hyponyms())][:500])
+        return [lemma for ring in rings for synset in ring for lemma in synset.lemma_names()]
 
 
 def senses(word: str) -> list[str]:
@@ -104,8 +108,8 @@ def built_in_rows(name: str) -> list[dict[str, str]]:
 
 def derive_table() -> str:
     rows = built_in_rows("places.csv") + built_in_rows("objects.csv")
-    concepts = derive(row["synset"] for row in rows).values()
-    lines = (json.dumps(asdict(concept), separators=(",", ":")) for concept in concepts)
+    concepts = derive(row["synset"] for row in rows)
+    lines = (json.dumps(asdict(concepts[name]), separators=(",", ":")) for name in sorted(concepts))
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 

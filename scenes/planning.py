@@ -14,6 +14,7 @@ from .rooms import find_rooms
 from .scene import Scene
 
 ROOM_VIEWS, OPEN_VIEWS = 4, 3  # more views did not rank better
+HOME_VIEWS, ONE_ROOM = 8, 0.12  # where no pose sees this share of it all, there are many rooms
 PROBE_SIDE, CELLS = 20, 24
 INSIDE_FIELD, INSIDE_TILT, HEADINGS = 78.0, 14.0, 6
 CUTAWAY_TILT = 58.0
@@ -30,7 +31,13 @@ class Probe:
     fronts: np.ndarray  # (cameras,): the share of hits that meet a face from its front
 
 
-def planned(renderer: Renderer, seed: int = 0) -> list[Camera]:
+@dataclass(frozen=True)
+class Plan:
+    cameras: list[Camera]
+    room_height: float | None  # None for a scene that is seen from outside
+
+
+def planned(renderer: Renderer, seed: int = 0) -> Plan:
     """A room from inside, then one overview that looks into it; anything else from outside."""
     random = np.random.default_rng(seed)
     rooms = find_rooms(renderer, random)
@@ -43,13 +50,16 @@ def planned(renderer: Renderer, seed: int = 0) -> list[Camera]:
     within = np.array([camera.inside for camera in cameras])
     without = np.array([not camera.inside and camera.cut is None for camera in cameras])
     if not is_room(found, within, without):
-        return most_seen(cameras, found.seen, np.ones(len(found.small)), without, OPEN_VIEWS)
+        evenly = np.ones(len(found.small))
+        return Plan(most_seen(cameras, found.seen, evenly, without, OPEN_VIEWS), None)
 
     worth = np.where(found.small, 1, LARGE_SHELL) * found.seen[within].any(axis=0)
     totals = found.seen @ worth
     best = int(np.argmax(totals * ~within))
     overview = [cameras[best]] if totals[best] > OVERVIEW * totals[within].max() else []
-    return most_seen(cameras, found.seen, worth, within, ROOM_VIEWS - len(overview)) + overview
+    in_sight = ((found.seen[within] > 0) @ worth).max() / max(worth.sum(), 1e-9)
+    count = (HOME_VIEWS if in_sight < ONE_ROOM else ROOM_VIEWS) - len(overview)
+    return Plan(most_seen(cameras, found.seen, worth, within, count) + overview, rooms.height)
 
 
 def is_room(found: Probe, within: np.ndarray, without: np.ndarray) -> bool:

@@ -1,0 +1,138 @@
+"""Naming the things of a scene from their portraits, their regions, YOLO and node names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..encoding.encoder import WIDTH, PictureEncoder, unit
+from ..encoding.prototypes import Prototypes
+from ..ontology.lexicon import Lexicon
+from ..ontology.vocabulary import OBJECT
+from ..scenes.geometry import renumbered, sizes
+from ..scenes.renderer import Renderer, View
+from .detections import Detections
+from .lifting import lifted
+from .objects import NAME, REGION, YOLO, Found
+from .plausibility import place_logits, size_logits
+from .portraits import leaning, open_side, portrait
+from .regions import best_labels, coverage, object_logits
+from .things import Things, find_things
+
+MAX_THINGS = 400
+SMALLEST = 0.04  # storeys: 10 cm in a room
+PORTRAITS_PER_VIEW = {True: 4, False: 1}  # indoors and out; the largest distinct shapes get them
+MAX_PORTRAITS = 48
+LEGIBLE = 1.0  # patches that a thing without a portrait must cover, over all views
+YOLO_WEIGHT, NAME_WEIGHT = 3.0, 8.0  # logits
+KEPT, OWN_CLASS = 0.4, 0.5
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """A scene's views, with what the networks made of each."""
+
+    renderer: Renderer
+    room_height: float | None
+    views: Sequence[View]
+    tokens: Sequence[np.ndarray]
+    detections: Sequence[Detections]
+
+    @cached_property
+    def things(self) -> Things:
+        return find_things(self.renderer.scene, self.room_height)
+
+
+def pooled(
+    encoder: PictureEncoder, seen: Sightings, of_face: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each region's embedding over all the views, and (count, views): the patches it covers."""
+    total, patches = np.zeros((count, WIDTH), np.float32), np.zeros((count, len(seen.views)))
+    for number, (view, tokens) in enumerate(zip(seen.views, seen.tokens, strict=True)):
+        cover = coverage(of_face[view.face], count)
+        area = cover.sum(axis=1)
+        shown = np.flatnonzero(area > 0.3)
+        total[shown] += encoder.pool(tokens, cover[shown] ** 2)[1:] * np.sqrt(area[shown, None])
+        patches[shown, number] = area[shown]
+    return total, patches
+
+
+def view_bits(patches: np.ndarray) -> int:
+    return sum(1 << int(view) for view in np.flatnonzero(patches[:64]))
+
+
+def name_things(
+    seen: Sightings, encoder: PictureEncoder, prototypes: Prototypes, lexicon: Lexicon | None
+) -> list[Found]:
+    """Node names count only if a `lexicon` is given."""
+    things, scene, vocabulary = seen.things, seen.renderer.scene, prototypes.vocabulary
+    indoors = seen.room_height is not None
+    chosen = notable(seen)
+    if not len(chosen):
+        return []
+    row_of = np.full(len(things.boxes) + 1, -1)
+    row_of[chosen] = np.arange(len(chosen))
+    of_face, boxes = row_of[things.of_face], things.boxes[chosen]
+    order = np.argsort(of_face[:-1], kind="stable")
+    faces = np.split(order, np.searchsorted(of_face[order], np.arange(len(chosen))))[1:]
+    fronts = [leaning(scene, *pair) for pair in zip(faces, boxes, strict=True)]
+
+    # Copies of one model are named together, from one portrait and all their regions.
+    area = np.array([scene.areas[own].sum() for own in faces])
+    shape = renumbered(np.rint(np.log(area) * 200) * 1e7 + [len(own) for own in faces])
+    regions, patches = pooled(encoder, seen, of_face, len(chosen))
+    looks = np.zeros((shape.max() + 1, WIDTH), np.float32)
+    np.add.at(looks, shape, regions)
+    looks, legible = unit(looks), np.bincount(shape, patches.sum(axis=1)) >= LEGIBLE
+    budget = min(PORTRAITS_PER_VIEW[indoors] * len(seen.views), MAX_PORTRAITS)
+    for row in np.sort(np.unique(shape, return_index=True)[1])[:budget]:
+        front = fronts[row]
+        if not front.any():
+            front = open_side(seen.renderer, faces[row], boxes[row], things.storey)
+        look = encoder.pool(encoder.tokens(portrait(seen.renderer, faces[row], front)[None])[0])[0]
+        looks[shape[row]] += look
+        legible[shape[row]] = True
+    logits = object_logits(looks, prototypes)[shape]
+
+    hints = {YOLO: np.zeros_like(logits), NAME: np.zeros_like(logits)}
+    own_classes: dict[int, tuple[float, str]] = {}
+    for thing, label, score in lifted(seen.views, seen.detections, things):
+        if (row := row_of[thing]) >= 0 and (entry := vocabulary.named(OBJECT, label)):
+            kinds = vocabulary.object_kinds[vocabulary.object_numbers[entry.name]]
+            hints[YOLO][row, :-1] = np.maximum(hints[YOLO][row, :-1], YOLO_WEIGHT * score * kinds)
+        elif row >= 0 and score >= OWN_CLASS:
+            own_classes[row] = max(own_classes.get(row, (0, "")), (score, label))
+    for row, own in enumerate(faces if lexicon else []):
+        chain = scene.nodes[np.bincount(scene.face_mesh[own], scene.areas[own]).argmax()]
+        senses = (lexicon and lexicon.mentioned(name, OBJECT) for name in reversed(chain))
+        if sense := next(filter(None, senses), None):
+            hints[NAME][row, list(sense.members)] = NAME_WEIGHT
+    logits += hints[YOLO] + hints[NAME]
+    known = legible[shape] | hints[NAME].any(axis=1)
+    if indoors:
+        logits += place_logits(scene, things, chosen, vocabulary.objects)
+    logits[known] += size_logits(boxes[known] / things.storey, logits[known], vocabulary.objects, indoors)
+
+    found = []
+    for row, (label, score) in enumerate(zip(*best_labels(logits, prototypes), strict=True)):
+        entry, front = vocabulary.objects[label], fronts[row] if fronts[row].any() else None
+        box, views = boxes[row], view_bits(patches[row])
+        if row in own_classes:
+            score, name = own_classes[row]
+            found.append(Found(name, None, score, box, YOLO, views))
+        elif known[row] and score >= KEPT:
+            source = "+".join([REGION, *(name for name in hints if hints[name][row, label])])
+            found.append(Found(entry.name, entry.synset, float(score), box, source, views, front))
+    return found
+
+
+def notable(seen: Sightings) -> np.ndarray:
+    """The things worth a name, the most prominent first: by size in a room, else by pixels."""
+    things = seen.things
+    size = np.sort(sizes(things.boxes)) / things.storey
+    prominence = size[:, 2] * size[:, 1] * (size[:, 2] >= SMALLEST)
+    if seen.room_height is None:
+        shown = np.concatenate([things.of_face[view.face].ravel() for view in seen.views])
+        prominence = np.bincount(shown + 1, minlength=len(size) + 1)[1:]
+    return np.argsort(-prominence, kind="stable")[: min(np.count_nonzero(prominence), MAX_THINGS)]

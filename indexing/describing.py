@@ -1,0 +1,58 @@
+"""One scene to one record: render, encode, detect, name and relate."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..detection.detections import NOTHING
+from ..detection.naming import Sightings, name_things
+from ..detection.terrain import name_terrain
+from ..detection.weights import NONE
+from ..detection.yolo import Yolo, yolo
+from ..encoding.encoder import PictureEncoder, picture_encoder, squared
+from ..encoding.prototypes import Prototypes
+from ..ontology.lexicon import Lexicon
+from ..scenes.renderer import Renderer
+from ..scenes.rigs import rig_named
+from ..scenes.scene import Scene
+from ..semantic.graph import SceneGraph
+from ..semantic.relations import relations_of
+from .record import Record, Settings
+
+
+class Describer:
+    """Safe to call from `streams` threads at once. The networks load on first use."""
+
+    def __init__(self, settings: Settings, prototypes: Prototypes, streams: int = 1) -> None:
+        self.settings, self.prototypes, self._streams = settings, prototypes, streams
+        self._rig = rig_named(settings.views)
+        self._lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
+
+    @cached_property
+    def encoder(self) -> PictureEncoder:
+        return picture_encoder(self._streams)
+
+    @cached_property
+    def detector(self) -> Yolo | None:
+        return None if self.settings.detector == NONE else yolo(self.settings.detector, self._streams)
+
+    def look(self, scene: Scene) -> Sightings:
+        renderer = Renderer(scene)
+        plan = self._rig(renderer, 0)
+        views = [renderer.view(camera) for camera in plan.cameras]
+        pictures = [view.pixels for view in views]
+        tokens = [self.encoder.tokens(squared(picture)[None])[0] for picture in pictures]
+        found = self.detector.detect_views(pictures) if self.detector else [NOTHING] * len(views)
+        return Sightings(renderer, plan.room_height, views, tokens, found)
+
+    def describe(self, seen: Sightings) -> Record:
+        scene = seen.renderer.scene
+        objects = name_things(seen, self.encoder, self.prototypes, self._lexicon)
+        if seen.room_height is None:
+            objects += name_terrain(seen, self.encoder, self.prototypes)
+        relations = relations_of(objects, seen.things.storey, self.prototypes.vocabulary)
+        objects = [replace(found, box=scene.in_file(found.box), front=None) for found in objects]
+        embeddings = np.vstack([self.encoder.pool(tokens) for tokens in seen.tokens])
+        cameras = [view.camera for view in seen.views]
+        return Record(len(scene.faces), cameras, embeddings, SceneGraph(objects, relations))

@@ -1,0 +1,55 @@
+"""Occurrence distributions: how likely a scene of each class is to hold each object."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+PRIOR_SCENES = 2.0  # the prior weighs as much as this many scenes of the class
+PRIOR_FLOOR, PRIOR_GAIN, PRIOR_CEILING = 0.02, 4.0, 0.8  # from Lesk's R to a probability
+Z_95 = 1.96
+
+
+def lesk_prior(relatedness: np.ndarray) -> np.ndarray:
+    return np.minimum(PRIOR_FLOOR + PRIOR_GAIN * relatedness, PRIOR_CEILING)
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """Arrays are (objects, classes). An object's row depends on no other object."""
+
+    counts: np.ndarray  # the scenes of the class that hold the object
+    scenes: np.ndarray  # (classes,)
+    prior: np.ndarray
+
+    @classmethod
+    def count(cls, holds: np.ndarray, classes: np.ndarray, prior: np.ndarray) -> "Occurrence":
+        """`holds` is (scenes, objects), and `classes` has each scene's class."""
+        counts = np.zeros(prior.shape[::-1], np.float32)
+        for number in np.unique(classes):
+            counts[number] = holds[classes == number].sum(axis=0)
+        return cls(counts.T, np.bincount(classes, minlength=prior.shape[1]), prior)
+
+    @cached_property
+    def probability(self) -> np.ndarray:
+        """P(object | class), smoothed toward the prior."""
+        return (self.counts + PRIOR_SCENES * self.prior) / (self.scenes + PRIOR_SCENES)
+
+    @cached_property
+    def marginal(self) -> np.ndarray:
+        """P(object), (objects, 1), over all scenes and smoothed in the same way."""
+        expected = PRIOR_SCENES * self.prior.mean(axis=1, keepdims=True)
+        return (self.counts.sum(axis=1, keepdims=True) + expected) / (self.scenes.sum() + PRIOR_SCENES)
+
+    @cached_property
+    def lift(self) -> np.ndarray:
+        """P(object | class) / P(object)."""
+        return self.probability / self.marginal
+
+    def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        """Wilson's 95% interval for P(object | class), from the raw counts alone."""
+        scenes = np.maximum(self.scenes, 1e-9)
+        spread = Z_95 * np.sqrt(self.counts * (1 - self.counts / scenes) + Z_95**2 / 4)
+        middle = self.counts + Z_95**2 / 2
+        low, high = ((middle + side * spread) / (scenes + Z_95**2) for side in (-1, 1))
+        return low.clip(0, 1), high.clip(0, 1)
