@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from .objects import NAME, REGION, YOLO, Found
 from .plausibility import place_logits, size_logits
 from .portraits import leaning, open_side, portrait
 from .regions import best_labels, coverage, object_logits
-from .things import Things, find_things
+from .things import Things
 
 MAX_THINGS = 400
 SMALLEST = 0.04  # storeys: 10 cm in a room
@@ -38,10 +37,7 @@ class Sightings:
     views: Sequence[View]
     tokens: Sequence[np.ndarray]
     detections: Sequence[Detections]
-
-    @cached_property
-    def things(self) -> Things:
-        return find_things(self.renderer.scene, self.room_height)
+    things: Things
 
 
 def pooled(

@@ -1,15 +1,16 @@
 """One scene to one record: render, encode, detect, name and relate."""
 
+import threading
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from ..detection.detections import NOTHING
+from ..detection.detections import NOTHING, Detections
 from ..detection.naming import Sightings, name_things
 from ..detection.terrain import name_terrain
+from ..detection.things import find_things
 from ..detection.weights import NONE
-from ..detection.yolo import Yolo, yolo
+from ..detection.yolo import yolo
 from ..encoding.encoder import PictureEncoder, picture_encoder, squared
 from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
@@ -20,6 +21,8 @@ from ..semantic.graph import SceneGraph
 from ..semantic.relations import relations_of
 from .record import Record, Settings
 
+LOADING = threading.Lock()
+
 
 class Describer:
     """Safe to call from `streams` threads at once. The networks load on first use."""
@@ -29,13 +32,17 @@ class Describer:
         self._rig = rig_named(settings.views)
         self._lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
 
-    @cached_property
+    @property
     def encoder(self) -> PictureEncoder:
-        return picture_encoder(self._streams)
+        with LOADING:
+            return picture_encoder(self._streams)
 
-    @cached_property
-    def detector(self) -> Yolo | None:
-        return None if self.settings.detector == NONE else yolo(self.settings.detector, self._streams)
+    def detect(self, pictures: list[np.ndarray]) -> list[Detections]:
+        if self.settings.detector == NONE:
+            return [NOTHING] * len(pictures)
+        with LOADING:
+            detector = yolo(self.settings.detector, self._streams)
+        return detector.detect_views(pictures)
 
     def look(self, scene: Scene) -> Sightings:
         renderer = Renderer(scene)
@@ -43,8 +50,8 @@ class Describer:
         views = [renderer.view(camera) for camera in plan.cameras]
         pictures = [view.pixels for view in views]
         tokens = [self.encoder.tokens(squared(picture)[None])[0] for picture in pictures]
-        found = self.detector.detect_views(pictures) if self.detector else [NOTHING] * len(views)
-        return Sightings(renderer, plan.room_height, views, tokens, found)
+        things = find_things(scene, plan.room_height)
+        return Sightings(renderer, plan.room_height, views, tokens, self.detect(pictures), things)
 
     def describe(self, seen: Sightings) -> Record:
         scene = seen.renderer.scene

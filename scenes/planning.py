@@ -10,11 +10,11 @@ import numpy as np
 from .camera import Camera, fitted
 from .geometry import lengths, sizes
 from .renderer import Renderer
-from .rooms import find_rooms
+from .rooms import find_rooms, in_sight
 from .scene import Scene
 
 ROOM_VIEWS, OPEN_VIEWS = 4, 3  # more views did not rank better
-HOME_VIEWS, ONE_ROOM = 8, 0.12  # where no pose sees this share of it all, there are many rooms
+HOME_VIEWS, ONE_ROOM = 8, 0.65  # where fewer spots than this see each other, there are many rooms
 PROBE_SIDE, CELLS = 20, 24
 INSIDE_FIELD, INSIDE_TILT, HEADINGS = 78.0, 14.0, 6
 CUTAWAY_TILT = 58.0
@@ -57,8 +57,7 @@ def planned(renderer: Renderer, seed: int = 0) -> Plan:
     totals = found.seen @ worth
     best = int(np.argmax(totals * ~within))
     overview = [cameras[best]] if totals[best] > OVERVIEW * totals[within].max() else []
-    in_sight = ((found.seen[within] > 0) @ worth).max() / max(worth.sum(), 1e-9)
-    count = (HOME_VIEWS if in_sight < ONE_ROOM else ROOM_VIEWS) - len(overview)
+    count = (HOME_VIEWS if in_sight(renderer, rooms) < ONE_ROOM else ROOM_VIEWS) - len(overview)
     return Plan(most_seen(cameras, found.seen, worth, within, count) + overview, rooms.height)
 
 

@@ -77,3 +77,12 @@ def between_walls(renderer: Renderer, eyes: np.ndarray, headroom: float) -> np.n
         & (distance.min(axis=1) > 0.05 * headroom)
         & ((distance > 0.3 * headroom).mean(axis=1) > 0.25)
     )
+
+
+def in_sight(renderer: Renderer, rooms: Rooms) -> float:
+    """The share of pairs of eyes with no wall between them."""
+    scene, eyes = renderer.scene, rooms.eyes
+    first, second = np.triu_indices(len(eyes), 1)
+    face, distance, *_ = renderer.caster.cast(eyes[first], eyes[second] - eyes[first])
+    tall = sizes(scene.shell_boxes)[scene.face_shell[face], 1] > 0.8 * rooms.height
+    return 1 - np.count_nonzero((face >= 0) & (distance < 1) & tall) / max(len(first), 1)

@@ -1,0 +1,101 @@
+"""A library in memory, as arrays over all its scenes, with what is derived from their records."""
+
+import os
+from functools import cached_property
+
+import numpy as np
+
+from ..ontology.lexicon import Lexicon
+from ..ontology.vocabulary import PLACE
+from ..runtime.errors import LibraryError
+from ..semantic.occurrence import Occurrence, lesk_prior
+from ..semantic.vote import Votes, classify, vote
+from .library import RECORD, Library, opened
+from .packing import EMBEDDING, OBJECT, RELATION, unpack
+from .record import Record, Settings
+
+PRESENT = 0.5  # the score from which an object counts in tables and filters
+
+
+def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """All the rows, and the scene of each."""
+    counts = np.fromiter(map(len, blobs), int) // dtype.itemsize
+    return np.frombuffer(b"".join(blobs), dtype), np.repeat(np.arange(len(blobs)), counts)
+
+
+class Gallery:
+    def __init__(self, library: Library) -> None:
+        self.folder = library.folder
+        self._rows = library.rows(f"path, given, named, {RECORD}")
+        if not self._rows:
+            raise LibraryError(f'{self.folder} holds no scenes. Add some with "sceneseek index".')
+        self.settings = library.settings() or Settings()
+        self.prototypes = library.prototypes()
+        self.vocabulary = self.prototypes.vocabulary
+        self._labels = library.labels()
+        paths, given, named, _, _, embeddings, objects, self._relations = zip(*self._rows, strict=True)
+        self.paths = [os.fsdecode(path) for path in paths]
+        self.given, self._named = self._place_numbers(given), self._place_numbers(named)  # or -1
+        vectors, self.view_scene = joined(embeddings, EMBEDDING)
+        self.embeddings = vectors.astype(np.float32)
+        self.view_starts = np.searchsorted(self.view_scene, np.arange(len(self)))
+        self.objects, self.object_scene = joined(objects, OBJECT)
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str]) -> "Gallery":
+        with opened(folder) as library:
+            return cls(library)
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def _place_numbers(self, names: tuple[str | None, ...]) -> np.ndarray:
+        entries = {name: self.vocabulary.named(PLACE, name or "") for name in set(names)}
+        numbers = {name: self.vocabulary.place_numbers[e.name] for name, e in entries.items() if e}
+        return np.array([numbers.get(name, -1) for name in names])
+
+    def record(self, scene: int) -> Record:
+        return unpack(self._rows[scene][3:], self._labels)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary)
+
+    @cached_property
+    def view_classes(self) -> np.ndarray:
+        return classify(self.embeddings, self.prototypes.places)
+
+    @cached_property
+    def votes(self) -> Votes:
+        return vote(self.view_classes, self.view_starts, self._named)
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """Each scene's class: as given, or else as voted."""
+        return np.where(self.given >= 0, self.given, self.votes.winners)
+
+    @cached_property
+    def object_kind(self) -> np.ndarray:
+        """Each object's number in the vocabulary, or -1."""
+        kinds = np.full(max(self._labels, default=0) + 1, -1)
+        for number, (label, _, _) in self._labels.items():
+            kinds[number] = self.vocabulary.object_numbers.get(label, -1)
+        return kinds[self.objects["label"]]
+
+    @cached_property
+    def presence(self) -> np.ndarray:
+        """(scenes, objects): the score of the surest object of each kind, or of a kind of it."""
+        surest = np.zeros((len(self.vocabulary.objects) + 1, len(self)), np.float32)
+        np.maximum.at(surest, (self.object_kind, self.object_scene), self.objects["score"])
+        return np.array([surest[:-1][kinds].max(axis=0) for kinds in self.vocabulary.object_kinds]).T
+
+    @cached_property
+    def occurrence(self) -> Occurrence:
+        prior = lesk_prior(self.vocabulary.relatedness)
+        return Occurrence.count(self.presence >= PRESENT, self.classes, prior)
+
+    @cached_property
+    def relations(self) -> np.ndarray:
+        """(relations, 3): subject and object as rows of `objects`, with the predicate between."""
+        rows, scene = joined(self._relations, RELATION)
+        return rows + np.searchsorted(self.object_scene, scene)[:, None] * [1, 0, 1]

@@ -1,0 +1,34 @@
+-- Format 1. The version stands in PRAGMA user_version; packing.py describes the blobs.
+
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL  -- JSON
+);
+
+-- Text embeddings of the user's own places and objects.
+CREATE TABLE prototypes (
+    key TEXT PRIMARY KEY,
+    vector BLOB NOT NULL
+);
+
+-- The words that the objects blobs refer to by number.
+CREATE TABLE labels (
+    id INTEGER PRIMARY KEY,
+    label TEXT NOT NULL,
+    synset TEXT NOT NULL,  -- empty if there is none
+    source TEXT NOT NULL,
+    UNIQUE (label, synset, source)
+);
+
+CREATE TABLE scenes (
+    path BLOB UNIQUE NOT NULL,  -- absolute, in the file system's own bytes
+    stamp TEXT NOT NULL,  -- JSON: [path, size, modification time] of the file and its side files
+    recipe TEXT NOT NULL,  -- digest of the settings that made this record
+    given TEXT,  -- the class that the user gave it
+    named TEXT,  -- the place that its file name mentions
+    triangles INTEGER NOT NULL,
+    cameras BLOB NOT NULL,
+    embeddings BLOB NOT NULL,
+    objects BLOB NOT NULL,
+    relations BLOB NOT NULL
+);
