@@ -35,5 +35,7 @@ def touching(scene: Scene, faces: np.ndarray, cell: float) -> np.ndarray:
         first = np.flatnonzero(np.diff(cells, prepend=-1))
         for pick in (np.minimum, np.maximum):
             other = pick.reduceat(owner, first).repeat(np.diff(first, append=len(cells)))
-            pairs.append((np.minimum(owner, other) * shells + np.maximum(owner, other))[owner != other])
+            pairs.append(
+                (np.minimum(owner, other) * shells + np.maximum(owner, other))[owner != other]
+            )
     return np.stack(np.divmod(np.unique(np.concatenate(pairs)), shells), axis=1)

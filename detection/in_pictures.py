@@ -19,15 +19,17 @@ def picture_objects(
     vocabulary = prototypes.vocabulary
     regions = label_regions(encoder, tokens, prototypes)
 
-    def found(source: Detections, row: int, evidence: str) -> Found:
+    def found(source: Detections, row: int | np.integer, evidence: str) -> Found:
         label = str(source.labels[row])
         entry = vocabulary.named(OBJECT, label)
         name, synset = (entry.name, entry.synset) if entry else (label, None)
-        return Found(name, synset, float(source.scores[row]), source.boxes[row].reshape(2, 2), evidence)
+        return Found(
+            name, synset, float(source.scores[row]), source.boxes[row].reshape(2, 2), evidence
+        )
 
     ours, theirs = ([*map(vocabulary.family_of, source.labels)] for source in (detections, regions))
     same = np.array(ours, str)[:, None] == np.array(theirs, str)
-    agreed = (same & (box_overlap(detections.boxes, regions.boxes) > SAME_OBJECT))
+    agreed = same & (box_overlap(detections.boxes, regions.boxes) > SAME_OBJECT)
     objects = [
         found(detections, row, f"{REGION}+{YOLO}" if agrees else YOLO)
         for row, agrees in enumerate(agreed.any(axis=1))

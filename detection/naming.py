@@ -108,7 +108,9 @@ def name_things(
     known = legible[shape] | hints[NAME].any(axis=1)
     if indoors:
         logits += place_logits(scene, things, chosen, vocabulary.objects)
-    logits[known] += size_logits(boxes[known] / things.storey, logits[known], vocabulary.objects, indoors)
+    logits[known] += size_logits(
+        boxes[known] / things.storey, logits[known], vocabulary.objects, indoors
+    )
 
     found = []
     for row, (label, score) in enumerate(zip(*best_labels(logits, prototypes), strict=True)):

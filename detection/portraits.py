@@ -34,8 +34,8 @@ def open_side(renderer: Renderer, faces: np.ndarray, box: np.ndarray, storey: fl
     centre = box.mean(axis=0)
     reach = ((scene.vertices[scene.faces[faces].ravel()] - centre) @ ways.T).max(axis=0)
     face, distance, *_ = renderer.caster.cast(centre + ways * (reach[:, None] + 1e-4), ways)
-    free = np.where(face >= 0, np.minimum(distance / storey, 0.6), 0.1)
-    free = sum(np.roll(free, shift) for shift in (-2, -1, 0, 1, 2))
+    free = np.where(face >= 0, np.minimum(distance, 0.6 * storey) / storey, 0.1)
+    free = np.sum([np.roll(free, shift) for shift in range(-2, 3)], axis=0)
     thickness = reach + np.roll(reach, len(ways) // 2)  # least when square on to the broad side
     return ways[np.argmax((free + 0.3) / np.sqrt(thickness + 0.02 * thickness.max() + 1e-9))]
 

@@ -4,17 +4,11 @@ import cv2
 import numpy as np
 
 from ..encoding.encoder import GRID, PictureEncoder
-from ..encoding.prototypes import Prototypes
+from ..encoding.prototypes import TEMPERATURE, Prototypes, softmax
 from .detections import Detections
 
-TEMPERATURE = 100.0  # about SigLIP's own logit scale
 SEED_SPREAD = 0.8  # patches round each patch that are pooled to name it
 MIN_PATCHES, SURE = 3, 0.45
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)
 
 
 def coverage(regions: np.ndarray, count: int) -> np.ndarray:
@@ -47,7 +41,9 @@ def label_regions(
     places = np.indices((GRID, GRID)).reshape(2, -1).T
     seeds = np.exp(-((places[:, None] - places) ** 2).sum(axis=2) / (2 * SEED_SPREAD**2))
     seeds[seeds < 0.1] = 0
-    labels, scores = best_labels(object_logits(encoder.pool(tokens, seeds)[1:], prototypes), prototypes)
+    labels, scores = best_labels(
+        object_logits(encoder.pool(tokens, seeds)[1:], prototypes), prototypes
+    )
     families = prototypes.vocabulary.families
     grid = np.where(scores > SURE / 2, families[labels], -1).reshape(GRID, GRID)
     masks, boxes = [np.empty((0, GRID**2))], [np.empty((0, 4))]

@@ -115,7 +115,9 @@ def structure(scene: Scene, room_height: float | None) -> np.ndarray:
     corners = scene.points[scene.faces]
     plain = np.bincount(scene.face_shell) <= 12
     for _ in range(2):
-        held = np.bincount(corners[fixed[scene.face_shell]].ravel(), minlength=len(scene.points)) > 0
+        held = (
+            np.bincount(corners[fixed[scene.face_shell]].ravel(), minlength=len(scene.points)) > 0
+        )
         fixed |= plain & (np.bincount(scene.face_shell, held[corners].sum(axis=1) >= 2) > 0)
     # A wall's node also holds its edges and the sides of its openings.
     node = shell_nodes(scene)

@@ -43,6 +43,14 @@ def usable(detector: str) -> str:
     return detector
 
 
+def recorded(detector: str) -> str:
+    """For queries: the detector that a library was built with, if it can still be had."""
+    if Path(detector).is_absolute() and not Path(detector).exists():
+        log.warning("Going on without YOLO: the library's weights are gone from %s.", detector)
+        return NONE
+    return usable(detector)
+
+
 def identity(detector: str) -> str:
     """Changes with the weights, but not when they move."""
     path = Path(detector)

@@ -1,13 +1,12 @@
 """Running an ultralytics export directly, which spares importing torch."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import cv2
 import numpy as np
 import yaml
 
-from ..runtime.device import Network, openvino_core
+from ..runtime.device import Network, loaded_once, openvino_core
 from ..runtime.errors import ModelError, cause
 from .detections import Detections
 from .weights import export_folder
@@ -87,4 +86,4 @@ def taking_pixels(model: str) -> object:
     return steps.build()
 
 
-yolo = cache(Yolo)
+yolo = loaded_once(Yolo)

@@ -1,13 +1,12 @@
 """SigLIP2: pictures, regions of pictures and sentences as unit vectors in one space."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from PIL import Image
 
 from ..runtime.cache import exported
-from ..runtime.device import Network, precision
+from ..runtime.device import Network, loaded_once, precision
 
 MODEL = "google/siglip2-base-patch16-224"
 SIDE, PATCH, WIDTH, TEXT_TOKENS = 224, 16, 768, 64
@@ -33,7 +32,7 @@ def squared(picture: np.ndarray) -> np.ndarray:
 
 class PictureEncoder:
     def __init__(self, precision: str, streams: int = 1) -> None:
-        folder = exported(f"siglip2-pictures-{precision}-1", EXPORTER, precision)
+        folder = exported(f"siglip2-pictures-{precision}-1", EXPORTER, "pictures", precision)
         self._trunk = Network(folder / "trunk.xml", streams)
         self._pooling = Network(folder / "pooling.xml", streams)
         self._positions = {GRID: np.load(folder / "positions.npy")}
@@ -63,10 +62,10 @@ class PictureEncoder:
 
 
 class TextEncoder:
-    def __init__(self) -> None:
+    def __init__(self, precision: str) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        folder = exported("siglip2-text-1", EXPORTER, "text")
+        folder = exported(f"siglip2-text-{precision}-1", EXPORTER, "text", precision)
         self._tower = Network(folder / "text.xml")
         self._table = np.load(folder / "tokens.npy", mmap_mode="r")
         self._tokenizer = SentencePieceProcessor(model_file=str(folder / "tokenizer.model"))
@@ -81,10 +80,14 @@ class TextEncoder:
         return unit(np.vstack([self._tower(self._table[b].astype(np.float32)) for b in batches]))
 
 
-_picture_encoder = cache(PictureEncoder)
-text_encoder = cache(TextEncoder)
+_picture_encoder = loaded_once(PictureEncoder)
+_text_encoder = loaded_once(TextEncoder)
 
 
 def picture_encoder(streams: int = 1) -> PictureEncoder:
     """The process's encoder, in the precision that suits this CPU."""
     return _picture_encoder(precision(), streams)
+
+
+def text_encoder() -> TextEncoder:
+    return _text_encoder(precision())

@@ -1,4 +1,4 @@
-"""Export SigLIP2 to OpenVINO: `python -m sceneseek.encoding.export FOLDER PART`.
+"""Export SigLIP2 to OpenVINO: `python -m sceneseek.encoding.export FOLDER PART PRECISION`.
 
 The picture tower is cut in two. Its trunk takes patches with their position embeddings, so any
 grid of patches goes through one graph. Its pooling head takes masks, so one pass through the
@@ -14,8 +14,7 @@ import numpy as np
 import torch
 
 from ..runtime.privacy import silence_telemetry
-from .calibration import calibration_pictures
-from .encoder import MODEL, PATCH, TEXT_TOKENS, WIDTH, patches_of
+from .encoder import MODEL, PATCH, TEXT_TOKENS, WIDTH
 
 
 class Trunk(torch.nn.Module):
@@ -83,8 +82,17 @@ def convert(module: torch.nn.Module, *inputs: tuple[list[int], torch.dtype]) -> 
     )
 
 
-def export_pictures(folder: Path, precision: str) -> None:
+def save(model: Any, path: Path, precision: str) -> None:
+    """int8 is for the weights alone. Fixed scales for the activations cost .04 of photo AP."""
+    import nncf
     import openvino
+
+    if precision == "int8":
+        model = nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_SYM)
+    openvino.save_model(model, path, compress_to_fp16=False)
+
+
+def export_pictures(folder: Path, precision: str) -> None:
     from transformers import SiglipVisionModel
 
     tower = SiglipVisionModel.from_pretrained(MODEL)
@@ -93,25 +101,12 @@ def export_pictures(folder: Path, precision: str) -> None:
     trunk = convert(
         Trunk(tower), ([-1, -1, 3 * PATCH * PATCH], torch.uint8), ([-1, -1, WIDTH], torch.float32)
     )
-    if precision == "int8":
-        import nncf
-
-        samples = [(patches_of(p[None]), positions[None]) for p in calibration_pictures()]
-        smoothing = nncf.AdvancedSmoothQuantParameters(matmul=0.6)
-        trunk = nncf.quantize(
-            trunk,
-            nncf.Dataset(samples),
-            model_type=nncf.ModelType.TRANSFORMER,
-            subset_size=len(samples),
-            advanced_parameters=nncf.AdvancedQuantizationParameters(smooth_quant_alphas=smoothing),
-        )
     pooling = convert(MaskedPooling(tower), ([-1, WIDTH], torch.float32), ([-1, -1], torch.float32))
-    openvino.save_model(trunk, folder / "trunk.xml", compress_to_fp16=False)
-    openvino.save_model(pooling, folder / "pooling.xml", compress_to_fp16=False)
+    save(trunk, folder / "trunk.xml", precision)
+    save(pooling, folder / "pooling.xml", "float32")
 
 
-def export_text(folder: Path) -> None:
-    import openvino
+def export_text(folder: Path, precision: str) -> None:
     from huggingface_hub import hf_hub_download
     from transformers import SiglipTextModel
 
@@ -119,13 +114,11 @@ def export_text(folder: Path) -> None:
     np.save(folder / "tokens.npy", tower.embeddings.token_embedding.weight.data.half().numpy())
     shutil.copyfile(hf_hub_download(MODEL, "tokenizer.model"), folder / "tokenizer.model")
     model = convert(TextTower(tower), ([-1, TEXT_TOKENS, WIDTH], torch.float32))
-    openvino.save_model(model, folder / "text.xml", compress_to_fp16=False)
+    save(model, folder / "text.xml", precision)
 
 
 if __name__ == "__main__":
     silence_telemetry()
     with torch.no_grad():
-        if sys.argv[2] == "text":
-            export_text(Path(sys.argv[1]))
-        else:
-            export_pictures(Path(sys.argv[1]), sys.argv[2])
+        export = {"pictures": export_pictures, "text": export_text}[sys.argv[2]]
+        export(Path(sys.argv[1]), sys.argv[3])

@@ -1,7 +1,4 @@
-"""One text embedding for each place and object: the classifier that needs no training.
-
-`python -m sceneseek.encoding.prototypes` embeds the built-in vocabulary again.
-"""
+"""One text embedding for each place and object: the classifier that needs no training."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -9,19 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from ..ontology.vocabulary import OBJECT, PLACE, Entry, Vocabulary, built_in
+from ..ontology.vocabulary import OBJECT, PLACE, Entry, Vocabulary
 from .encoder import text_encoder, unit
 
 TABLE = Path(__file__).parent / "data" / "prototypes.npz"
+TEMPERATURE = 100.0  # about SigLIP's own logit scale
 TEMPLATES = {
     PLACE: ("{}", "a photo of {}.", "a 3d render of {}.", "a 3d model of {}.", "a sketch of {}.",
             "a line drawing of {}.", "a doodle of {}."),
     OBJECT: ("{}", "a photo of {}.", "a 3d model of {}.",
              "a low resolution 3d render of {} on a white background."),
 }  # fmt: skip
-# What a region may show that is no object.
-BLANKS = ("wall", "floor", "ceiling", "sky", "ground", "blank surface", "cube", "plank", "pole")
 UNCOUNTED = frozenset({"grass", "sand", "snow", "water", "bread", "clothes", "toilet paper"})
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
 
 
 def key_of(entry: Entry) -> str:
@@ -38,7 +39,7 @@ def by_template(entry: Entry) -> np.ndarray:
 
 
 def with_article(phrase: str) -> str:
-    if phrase in UNCOUNTED or phrase.endswith("s") and not phrase.endswith(("ss", "us", "is")):
+    if phrase in UNCOUNTED or (phrase.endswith("s") and not phrase.endswith(("ss", "us", "is"))):
         return phrase
     return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
 
@@ -54,7 +55,9 @@ class Prototypes:
 
     def __init__(self, vocabulary: Vocabulary, known: Mapping[str, np.ndarray] = {}) -> None:
         table = shipped()
-        vectors = dict(zip(table["keys"].tolist(), table["vectors"], strict=True)) | dict(known)
+        vectors = dict(
+            zip(np.char.decode(table["keys"]).tolist(), table["vectors"], strict=True)
+        ) | dict(known)
         for entry in vocabulary.own:
             if key_of(entry) not in vectors:
                 vectors[key_of(entry)] = unit(by_template(entry).mean(axis=0)).astype(np.float16)
@@ -67,21 +70,6 @@ class Prototypes:
         # Without the directions that tell photo from render from sketch, all are classified alike.
         self.places = unit(places - places @ table["styles"].T @ table["styles"])
         self.objects = objects
+        # What any render says of each place, whatever it shows: bare ones lean to "corridor".
+        self.render_bias = self.places @ table["clutter"]
         self.blanks = table["blanks"].astype(np.float32)
-
-
-def derive_table() -> None:
-    embedded = {entry: by_template(entry) for entry in built_in()}
-    styles = np.mean([rows for entry, rows in embedded.items() if entry.kind == PLACE], axis=0)
-    blanks = [by_template(Entry(OBJECT, name, "")) for name in BLANKS]
-    np.savez_compressed(
-        TABLE,
-        keys=[key_of(entry) for entry in embedded],
-        vectors=np.array([unit(rows.mean(axis=0)) for rows in embedded.values()], np.float16),
-        styles=np.linalg.svd(styles - styles.mean(axis=0), full_matrices=False)[2][:-1],
-        blanks=unit(np.mean(blanks, axis=1)).astype(np.float16),
-    )
-
-
-if __name__ == "__main__":
-    derive_table()

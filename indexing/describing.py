@@ -1,6 +1,5 @@
 """One scene to one record: render, encode, detect, name and relate."""
 
-import threading
 from dataclasses import replace
 
 import numpy as np
@@ -21,28 +20,23 @@ from ..semantic.graph import SceneGraph
 from ..semantic.relations import relations_of
 from .record import Record, Settings
 
-LOADING = threading.Lock()
-
 
 class Describer:
     """Safe to call from `streams` threads at once. The networks load on first use."""
 
     def __init__(self, settings: Settings, prototypes: Prototypes, streams: int = 1) -> None:
-        self.settings, self.prototypes, self._streams = settings, prototypes, streams
+        self.settings, self.prototypes, self.streams = settings, prototypes, streams
         self._rig = rig_named(settings.views)
-        self._lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
+        self.lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
 
     @property
     def encoder(self) -> PictureEncoder:
-        with LOADING:
-            return picture_encoder(self._streams)
+        return picture_encoder(self.streams)
 
     def detect(self, pictures: list[np.ndarray]) -> list[Detections]:
         if self.settings.detector == NONE:
             return [NOTHING] * len(pictures)
-        with LOADING:
-            detector = yolo(self.settings.detector, self._streams)
-        return detector.detect_views(pictures)
+        return yolo(self.settings.detector, self.streams).detect_views(pictures)
 
     def look(self, scene: Scene) -> Sightings:
         renderer = Renderer(scene)
@@ -55,7 +49,7 @@ class Describer:
 
     def describe(self, seen: Sightings) -> Record:
         scene = seen.renderer.scene
-        objects = name_things(seen, self.encoder, self.prototypes, self._lexicon)
+        objects = name_things(seen, self.encoder, self.prototypes, self.lexicon)
         if seen.room_height is None:
             objects += name_terrain(seen, self.encoder, self.prototypes)
         relations = relations_of(objects, seen.things.storey, self.prototypes.vocabulary)

@@ -35,7 +35,9 @@ def find_scenes(paths: Iterable[Path]) -> Findings:
     found, visited = Findings(), set()
 
     def unreadable(error: OSError) -> None:
-        found.failed.append(Problem(error.filename, f"Cannot list {error.filename}: {cause(error)}."))
+        found.failed.append(
+            Problem(error.filename, f"Cannot list {error.filename}: {cause(error)}.")
+        )
 
     def sort(file: Path, asked_for: bool) -> None:
         suffix = file.suffix.lower()

@@ -5,16 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
+from ..encoding.encoder import unit
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import LibraryError
+from ..scenes.camera import ROOM_VIEWS
 from ..semantic.occurrence import Occurrence, lesk_prior
-from ..semantic.vote import Votes, classify, vote
+from ..semantic.vote import Votes, classify_views, vote
 from .library import RECORD, Library, opened
-from .packing import EMBEDDING, OBJECT, RELATION, unpack
+from .packing import CAMERA, EMBEDDING, OBJECT, RELATION, unpack
 from .record import Record, Settings
 
-PRESENT = 0.5  # the score from which an object counts in tables and filters
+GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
+SPREAD = 0.75  # below 1, a scene's lesser classes count for more
 
 
 def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
@@ -33,7 +36,9 @@ class Gallery:
         self.prototypes = library.prototypes()
         self.vocabulary = self.prototypes.vocabulary
         self._labels = library.labels()
-        paths, given, named, _, _, embeddings, objects, self._relations = zip(*self._rows, strict=True)
+        paths, given, named, _, self._cameras, embeddings, objects, self._relations = zip(
+            *self._rows, strict=True
+        )
         self.paths = [os.fsdecode(path) for path in paths]
         self.given, self._named = self._place_numbers(given), self._place_numbers(named)  # or -1
         vectors, self.view_scene = joined(embeddings, EMBEDDING)
@@ -63,7 +68,7 @@ class Gallery:
 
     @cached_property
     def view_classes(self) -> np.ndarray:
-        return classify(self.embeddings, self.prototypes.places)
+        return classify_views(self.embeddings, self.prototypes)
 
     @cached_property
     def votes(self) -> Votes:
@@ -73,6 +78,43 @@ class Gallery:
     def classes(self) -> np.ndarray:
         """Each scene's class: as given, or else as voted."""
         return np.where(self.given >= 0, self.given, self.votes.winners)
+
+    def class_of(self, scene: int) -> str:
+        return self.vocabulary.places[self.classes[scene]].name
+
+    def basis_of(self, scene: int) -> str:
+        """Where its class comes from, in words."""
+        if self.given[scene] >= 0:
+            return "as labelled"
+        ballots = self.view_classes[self.views_of(scene)].argmax(axis=1)
+        views = f"{np.count_nonzero(ballots == self.classes[scene])} of {len(ballots)} views"
+        return f"its file name and {views}" if self._named[scene] == self.classes[scene] else views
+
+    def views_of(self, scene: int) -> slice:
+        return slice(*np.searchsorted(self.view_scene, [scene, scene + 1]))
+
+    @cached_property
+    def profiles(self) -> np.ndarray:
+        """(scenes, places) unit vectors that queries' classes are compared with.
+
+        They come from the views' mean distribution, since whole ballots rank worse.
+        """
+        shares = self.votes.mean.copy()
+        shares[self.given >= 0, self.given[self.given >= 0]] += GIVEN_WEIGHT
+        return unit(shares**SPREAD)
+
+    @cached_property
+    def rooms(self) -> np.ndarray:
+        """(scenes, places): true of a scene's class, and in a home of each room that it holds."""
+        rooms = np.zeros(self.votes.mean.shape, bool)
+        cameras, _ = joined(self._cameras, CAMERA)
+        inside = cameras["inside"]
+        home = np.bincount(self.view_scene, inside)[self.view_scene] > ROOM_VIEWS
+        rooms[self.view_scene[home & inside], self.view_classes[home & inside].argmax(axis=1)] = (
+            True
+        )
+        rooms[np.arange(len(self)), self.classes] = True
+        return rooms
 
     @cached_property
     def object_kind(self) -> np.ndarray:
@@ -87,12 +129,14 @@ class Gallery:
         """(scenes, objects): the score of the surest object of each kind, or of a kind of it."""
         surest = np.zeros((len(self.vocabulary.objects) + 1, len(self)), np.float32)
         np.maximum.at(surest, (self.object_kind, self.object_scene), self.objects["score"])
-        return np.array([surest[:-1][kinds].max(axis=0) for kinds in self.vocabulary.object_kinds]).T
+        return np.array(
+            [surest[:-1][kinds].max(axis=0) for kinds in self.vocabulary.object_kinds]
+        ).T
 
     @cached_property
     def occurrence(self) -> Occurrence:
         prior = lesk_prior(self.vocabulary.relatedness)
-        return Occurrence.count(self.presence >= PRESENT, self.classes, prior)
+        return Occurrence.count(self.presence > 0, self.classes, prior)
 
     @cached_property
     def relations(self) -> np.ndarray:

@@ -128,4 +128,6 @@ class Library:
 
     def remove(self, paths: Iterable[Path]) -> None:
         with self._database as database:
-            database.executemany("DELETE FROM scenes WHERE path = ?", [[os.fsencode(p)] for p in paths])
+            database.executemany(
+                "DELETE FROM scenes WHERE path = ?", [[os.fsencode(p)] for p in paths]
+            )

@@ -21,7 +21,12 @@ Label = tuple[str, str, str]  # an object's label, synset and source
 def pack(record: Record, label_number: Callable[[Label], int]) -> tuple[object, ...]:
     """The columns from `triangles` to `relations`."""
     cameras = [
-        (c.position, (c.azimuth, c.elevation, c.field), c.inside, np.nan if c.cut is None else c.cut)
+        (
+            c.position,
+            (c.azimuth, c.elevation, c.field),
+            c.inside,
+            np.nan if c.cut is None else c.cut,
+        )
         for c in record.cameras
     ]
     objects = [
@@ -47,7 +52,9 @@ def unpack(columns: tuple, labels: Mapping[int, Label]) -> Record:
         triangles,
         [
             Camera(position, azimuth, elevation, field, inside, None if np.isnan(cut) else cut)
-            for position, (azimuth, elevation, field), inside, cut in np.frombuffer(cameras, CAMERA).tolist()
+            for position, (azimuth, elevation, field), inside, cut in np.frombuffer(
+                cameras, CAMERA
+            ).tolist()
         ],
         np.frombuffer(embeddings, EMBEDDING).astype(np.float32),
         SceneGraph(found, np.frombuffer(relations, RELATION).astype(int)),

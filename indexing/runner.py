@@ -2,23 +2,18 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from ..encoding.prototypes import Prototypes
-from ..runtime.device import cores
 from ..runtime.errors import InputError, SceneSeekError, cause
+from ..runtime.parallel import in_parallel, threads_for
 from ..scenes.formats.side_files import SideFiles
 from ..scenes.loading import load_scene
 from .describing import Describer
 from .finding import state_of
 from .record import Record, Settings
-
-MAX_THREADS = 8  # a third of the work holds Python's lock, so more gain nothing
 
 
 @dataclass(frozen=True)
@@ -48,15 +43,6 @@ def outcome_of(path: Path, describer: Describer) -> Outcome:
 def describe_all(
     paths: Sequence[Path], settings: Settings, prototypes: Prototypes
 ) -> Iterator[Outcome]:
-    """In the order in which they finish."""
-    threads = max(1, min(cores(), MAX_THREADS, len(paths)))
-    describer, waiting = Describer(settings, prototypes, threads), iter(paths)
-    running: set[Future[Outcome]] = set()
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        while True:
-            more = islice(waiting, threads - len(running))
-            running |= {pool.submit(outcome_of, path, describer) for path in more}
-            if not running:
-                return
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in done)
+    threads = threads_for(len(paths))
+    describer = Describer(settings, prototypes, threads)
+    return in_parallel(partial(outcome_of, describer=describer), paths, threads)

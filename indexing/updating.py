@@ -70,7 +70,11 @@ def update(
 
 
 def describe_into(
-    library: Library, due: list[Path], settings: Settings, prototypes: Prototypes, report: IndexReport
+    library: Library,
+    due: list[Path],
+    settings: Settings,
+    prototypes: Prototypes,
+    report: IndexReport,
 ) -> None:
     from .runner import describe_all  # the renderer and the networks: a run with no work skips them
 
@@ -82,7 +86,9 @@ def describe_into(
             continue
         library.put(outcome.path, outcome.record, outcome.stamp, recipe)
         report.indexed += 1
-        report.warnings += [Problem(path, f"{path} names {name}, which is missing.") for name in outcome.missing]
+        report.warnings += [
+            Problem(path, f"{path} names {name}, which is missing.") for name in outcome.missing
+        ]
 
 
 def place_in_name(path: Path, lexicon: Lexicon | None) -> str | None:

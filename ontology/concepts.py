@@ -56,7 +56,9 @@ def related_words(word: str) -> list[str]:
     with LOCK:
         rings = [wordnet(download=False).synsets(word.strip().replace(" ", "_"), "n")]
         for _ in range(KINSHIP):
-            rings.append([kin for s in rings[-1] for kin in parents(s) + sorted(s.hyponyms())][:500])
+            rings.append(
+                [kin for s in rings[-1] for kin in parents(s) + sorted(s.hyponyms())][:500]
+            )
         return [lemma for ring in rings for synset in ring for lemma in synset.lemma_names()]
 
 

@@ -13,7 +13,7 @@ from .vocabulary import OBJECT, PLACE, Entry, Vocabulary
 
 NAME, LEMMA, HEAD, HYPERNYM = range(4)  # how a phrase comes to have a sense, surest first
 ENDINGS = [("ies", "y"), ("ves", "f"), ("ves", "fe"), ("s", ""), ("es", ""), ("men", "man")]
-ENDINGS += [("ing", ""), ("mice", "mouse"), ("cacti", "cactus"), ("ving", "f")]
+ENDINGS += [("mice", "mouse"), ("cacti", "cactus"), ("seating", "seat"), ("shelving", "shelf")]
 TOO_WIDE = 0.3  # a hypernym of more than this share of the objects says nothing: "thing"
 # Hypernyms that people seldom mean as such when they describe a scene.
 VAGUE = frozenset(
@@ -107,14 +107,15 @@ class Lexicon:
         """The one sense of a word that must be known."""
         if senses := self.senses(re.sub(r"^\s*(an?|the) ", "", phrase, flags=re.I), kind):
             return self.choose(senses, place)
+        nearest = ", ".join(self.nearest(phrase, kind))
         raise UsageError(
-            f"{phrase!r} is not a known {kind}. The nearest: {', '.join(self.nearest(phrase, kind))}."
+            f"{phrase!r} is not a known {kind}. The nearest: {nearest}."
             " Add words of your own with index --vocabulary."
         )
 
-    def nearest(self, phrase: str, kind: str, count: int = 3) -> list[str]:
+    def nearest(self, phrase: str, kind: str | None = None, count: int = 3) -> list[str]:
         """Known words: near in WordNet, if it is installed and has the word, else in spelling."""
-        known = [key for key in self._senses if any(s.kind == kind for s in self._senses[key])]
+        known = [key for key in self._senses if self.senses(key, kind)]
         try:
             kin = (sense for word in related_words(phrase) for sense in self.senses(word, kind)[:1])
             near = [sense.name for sense in kin if sense.directness <= LEMMA][:count]

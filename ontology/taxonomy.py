@@ -21,7 +21,10 @@ class Taxonomy:
 
     def lineage(self, synset: str) -> list[str]:
         """One path from the root down to the synset: the longest, where WordNet has several."""
-        return [*max(map(self.lineage, self.concepts[synset].hypernyms), key=len, default=[]), synset]
+        return [
+            *max(map(self.lineage, self.concepts[synset].hypernyms), key=len, default=[]),
+            synset,
+        ]
 
     def path(self, start: str, end: str) -> list[str]:
         """Up from `start` to the lowest common hypernym, and down to `end`."""

@@ -2,8 +2,9 @@
 
 import os
 import threading
+from collections.abc import Callable, Hashable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from .errors import UsageError
 from .privacy import silence_telemetry
 
 PRECISIONS = ("float32", "int8")
+# OpenVINO's bindings give up Python's lock while they set up a C++ static, so two threads that
+# first touch a tensor at the same moment wait for each other for ever.
+BINDINGS = threading.Lock()
+Loaded = TypeVar("Loaded")
 
 
 def cores() -> int:
@@ -30,7 +35,18 @@ def precision() -> str:
     return chosen
 
 
-@cache
+def loaded_once(load: Callable[..., Loaded]) -> Callable[..., Loaded]:
+    """Like `cache`, but threads that ask at the same time wait for one load."""
+    cached, lock = cache(load), threading.Lock()
+
+    def get(*arguments: Hashable) -> Loaded:
+        with lock:
+            return cached(*arguments)
+
+    return get
+
+
+@loaded_once
 def openvino_core() -> Any:
     silence_telemetry()
     import openvino
@@ -48,14 +64,17 @@ class Network:
             "NUM_STREAMS": streams,
             "INFERENCE_NUM_THREADS": cores(),
             "INFERENCE_PRECISION_HINT": "f32",
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,  # activations that share a scale, in int8
             "ENABLE_CPU_PINNING": False,
         }
         self._compiled = openvino_core().compile_model(model, "CPU", settings)
         self._local = threading.local()
 
     def __call__(self, *inputs: np.ndarray) -> np.ndarray:
-        if not hasattr(self._local, "request"):
-            self._local.request = self._compiled.create_infer_request()
-        self._local.request.start_async(list(inputs))
+        with BINDINGS:
+            if not hasattr(self._local, "request"):
+                self._local.request = self._compiled.create_infer_request()
+            self._local.request.start_async(list(inputs))
         self._local.request.wait()
-        return self._local.request.get_output_tensor(0).data.copy()
+        with BINDINGS:
+            return self._local.request.get_output_tensor(0).data.copy()

@@ -1,5 +1,7 @@
 """Reading the text files that users type."""
 
+import csv
+import io
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -19,3 +21,14 @@ def read_text(path: Path) -> str:
         return decode(path.read_bytes(), path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {cause(error)}.") from None
+
+
+def read_table(path: Path) -> list[list[str]]:
+    """The rows of a CSV file that are not blank. Spreadsheets also save with `;` or tabs."""
+    text = read_text(path).lstrip()
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    try:
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV table: {cause(error)}.") from None

@@ -1,8 +1,6 @@
 """Whole-array geometry on triangles and on boxes. A box is (2, 3): its low and high corner."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 
 def area_vectors(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
@@ -17,6 +15,9 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
 
 def linked(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Number the groups that the links between `count` items form."""
+    from scipy.sparse import coo_array  # slow to import, and a search needs none of it
+    from scipy.sparse.csgraph import connected_components
+
     links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
     return connected_components(links, directed=False)[1]
 

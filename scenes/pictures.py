@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..runtime.errors import InputError, cause
 
@@ -24,6 +24,13 @@ def read_picture(path: Path) -> np.ndarray:
         raise InputError(f"{path} is not a picture that can be read. Use JPEG or PNG.") from None
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise InputError(f"Cannot read the picture {path}: {cause(error)}.") from None
+
+
+def upright_size(path: Path) -> tuple[int, int]:
+    """The width and height, as a viewer shows it, of a picture that can be read."""
+    with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+        on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return (image.height, image.width) if on_its_side else image.size
 
 
 def picture_of(image: Image.Image) -> np.ndarray:

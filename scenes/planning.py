@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .camera import Camera, fitted
+from .camera import HOME_VIEWS, OPEN_VIEWS, ROOM_VIEWS, Camera, fitted
 from .geometry import lengths, sizes
 from .renderer import Renderer
 from .rooms import find_rooms, in_sight
 from .scene import Scene
 
-ROOM_VIEWS, OPEN_VIEWS = 4, 3  # more views did not rank better
-HOME_VIEWS, ONE_ROOM = 8, 0.65  # where fewer spots than this see each other, there are many rooms
+ONE_ROOM = 0.65  # where fewer spots than this see each other, there are many rooms
 PROBE_SIDE, CELLS = 20, 24
 INSIDE_FIELD, INSIDE_TILT, HEADINGS = 78.0, 14.0, 6
 CUTAWAY_TILT = 58.0

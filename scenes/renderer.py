@@ -81,11 +81,11 @@ class Renderer:
             active, travelled = active[through], travelled[through] + STEP
             if not len(active):
                 break
-        depth = depth.reshape(side, side)
-        colour *= (crevices(depth) * exposure(colour[::37][seen[::37] >= 0])).reshape(-1, 1)
+        depths = depth.reshape(side, side)
+        colour *= (crevices(depths) * exposure(colour[::37][seen[::37] >= 0])).reshape(-1, 1)
         colour += clear[:, None] * (np.float32(1) if only else sky(rays))
         pixels = cv2.convertScaleAbs(colour.reshape(side, side, 3), alpha=255)
-        return View(camera, pixels, seen.reshape(side, side), depth)
+        return View(camera, pixels, seen.reshape(side, side), depths)
 
     def _shade(
         self,
@@ -133,8 +133,8 @@ class Renderer:
         points = scene.points[scene.faces]
         weighted = (scene.normals * scene.areas[:, None]).repeat(3, axis=0)
         summed = np.stack([np.bincount(points.ravel(), column) for column in weighted.T], axis=1)
-        summed /= np.maximum(lengths(summed), 1e-300)[:, None]
-        smooth = summed.astype(np.float32).take(points, axis=0)
+        units = summed / np.maximum(lengths(summed), 1e-300)[:, None]
+        smooth = units.astype(np.float32).take(points, axis=0)
         gentle = np.einsum("fcx,fx->fc", smooth, scene.normals) > CREASE
         return np.where(gentle[..., None], smooth, scene.normals[:, None])
 

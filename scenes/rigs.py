@@ -1,25 +1,33 @@
-"""The camera rigs by name."""
+"""The camera rigs by name. Importing this table loads no renderer."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..runtime.errors import UsageError
 from .camera import ring
-from .planning import Plan, planned
-from .renderer import Renderer
 
-Rig = Callable[[Renderer, int], Plan]  # the second argument is a seed
+if TYPE_CHECKING:
+    from .planning import Plan
+    from .renderer import Renderer
 
-
-def paper(renderer: Renderer, seed: int = 0) -> Plan:
-    """DRF's twelve cameras at 20 degrees, and one overhead."""
-    return replace(planned(renderer, seed), cameras=ring(renderer.scene.box, 20))
+# The elevation of a ring of twelve cameras, which has one more overhead.
+RIGS = {"planned": None, "paper": 20.0}
 
 
-RIGS: dict[str, Rig] = {"planned": planned, "paper": paper}
-
-
-def rig_named(name: str) -> Rig:
+def rig_named(name: str) -> Callable[["Renderer", int], "Plan"]:
+    """The rig takes a renderer and a seed."""
     if name not in RIGS:
-        raise UsageError(f"Unknown camera rig {name!r}. Use {' or '.join(RIGS)}.")
-    return RIGS[name]
+        raise UsageError(f"Unknown camera rig {name!r}. Use one of: {', '.join(RIGS)}.")
+
+    def rig(renderer: "Renderer", seed: int) -> "Plan":
+        from .planning import planned
+
+        plan, elevation = planned(renderer, seed), RIGS[name]
+        return (
+            plan
+            if elevation is None
+            else replace(plan, cameras=ring(renderer.scene.box, elevation))
+        )
+
+    return rig

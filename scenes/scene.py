@@ -38,6 +38,12 @@ class Scene:
         """Boxes in the file's own coordinates."""
         return np.sort(boxes @ self.to_file[:3, :3].T + self.to_file[:3, 3], axis=-2)
 
+    def from_file(self, boxes: np.ndarray) -> np.ndarray:
+        """The reverse of `in_file`."""
+        return np.sort(
+            (boxes - self.to_file[:3, 3]) @ np.linalg.inv(self.to_file[:3, :3]).T, axis=-2
+        )
+
 
 def assemble(meshes: Sequence[Mesh], y_up: bool = True) -> Scene:
     """Join meshes into a scene. `y_up` says that their format prescribes it."""

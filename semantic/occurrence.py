@@ -39,7 +39,9 @@ class Occurrence:
     def marginal(self) -> np.ndarray:
         """P(object), (objects, 1), over all scenes and smoothed in the same way."""
         expected = PRIOR_SCENES * self.prior.mean(axis=1, keepdims=True)
-        return (self.counts.sum(axis=1, keepdims=True) + expected) / (self.scenes.sum() + PRIOR_SCENES)
+        return (self.counts.sum(axis=1, keepdims=True) + expected) / (
+            self.scenes.sum() + PRIOR_SCENES
+        )
 
     @cached_property
     def lift(self) -> np.ndarray:

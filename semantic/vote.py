@@ -4,14 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..detection.regions import TEMPERATURE, softmax
+from ..encoding.prototypes import TEMPERATURE, Prototypes, softmax
 
+BIAS_REMOVED = 0.5
 NAME_VIEWS = 2  # a place in the file's name counts as this many views
 
 
-def classify(embeddings: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
-    """(pictures, classes) probabilities."""
-    return softmax(TEMPERATURE * embeddings @ prototypes.T)
+def classify_queries(embeddings: np.ndarray, prototypes: Prototypes) -> np.ndarray:
+    """(queries, places) probabilities."""
+    return softmax(TEMPERATURE * embeddings @ prototypes.places.T)
+
+
+def classify_views(embeddings: np.ndarray, prototypes: Prototypes) -> np.ndarray:
+    """(views, places) probabilities."""
+    similarity = embeddings @ prototypes.places.T
+    return softmax(TEMPERATURE * (similarity - BIAS_REMOVED * prototypes.render_bias))
 
 
 @dataclass(frozen=True)

@@ -48,5 +48,6 @@ class SideFiles:
 
     def _may_read(self, path: Path) -> bool:
         return path.is_relative_to(self.folder) or (
-            path.suffix.lower() in PICTURES and path.parent.parent.is_relative_to(self.folder.parent)
+            path.suffix.lower() in PICTURES
+            and path.parent.parent.is_relative_to(self.folder.parent)
         )

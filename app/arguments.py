@@ -1,0 +1,121 @@
+"""The command line's grammar. Each option is the keyword of the same name in Python."""
+
+import argparse
+from importlib.metadata import version
+from typing import Any, NoReturn
+
+from ..runtime.errors import UsageError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f'{message[0].upper()}{message[1:]}. See "{self.prog} --help".')
+
+
+class Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
+        print("sceneseek", version("sceneseek"))
+        parser.exit()
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="sceneseek",
+        description="Rank 3D scenes for a photo, sketch, sentence or scene, and say why.",
+        epilog="Start with: sceneseek demo",
+    )
+    top.add_argument(
+        "--version",
+        action=Version,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="show the version and exit",
+    )
+    commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, example: str) -> Any:
+        """Returns the way to add an argument. One that is not given is left to Python's default."""
+        own = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  sceneseek {name} {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            argument_default=argparse.SUPPRESS,
+        )
+        own.add_argument("--json", action="store_true", help="print JSON, one object per line")
+        return own.add_argument
+
+    def describing(add: Any) -> None:
+        add("--detector", metavar="WEIGHTS", help='YOLO weights by name or path, or "none"')
+        add("--ignore-names", action="store_true", help="take no evidence from file and node names")
+        add(
+            "--use-names",
+            dest="ignore_names",
+            action="store_false",
+            help="the reverse; the default",
+        )
+        add("--views", metavar="RIG", help="the cameras: planned (default) or paper")
+        add("--vocabulary", metavar="FILE", help="your own places and objects")
+
+    add = command("demo", "build a few scenes, index them and search them", "--out demo-output")
+    add("--out", metavar="DIR", help="for the scenes, library and sheet (default: demo-output)")
+    add("--scenes", metavar="DIR", help="use your own scenes instead")
+
+    add = command("index", "add scenes to a library, or update it", "scenes/ --library lib")
+    add("inputs", nargs="+", metavar="PATH", help="folders or scene files")
+    add("--library", required=True, metavar="LIB", help="a folder; it keeps the options below")
+    add("--labels", metavar="SOURCE", help='true classes: "folders", a .cla or CSV file, or "none"')
+    describing(add)
+
+    example = '--text "a bedroom with a lamp on a desk" --library lib --out sheet.png'
+    add = command("search", "rank a library's scenes and say why", example)
+    add("inputs", nargs="*", metavar="IMAGE", help="photos or sketches, one query each")
+    add("--text", help="a sentence; beside an image or scene it refines that")
+    add("--scene", metavar="FILE", help="a 3D scene as the query")
+    add("--library", required=True, metavar="LIB", help="made by index")
+    add("--top", type=int, metavar="N", help="results per query (default: 10)")
+    add("--method", metavar="NAME", help="semantic (default) or cosine")
+    add("--with", dest="with_", action="append", metavar="OBJECT", help="only scenes that hold it")
+    add("--without", action="append", metavar="OBJECT", help="only scenes that do not")
+    add(
+        "--class", dest="class_", action="append", metavar="PLACE", help="only scenes of this class"
+    )
+    add("--out", metavar="PNG", help="draw a result sheet")
+
+    summary = "list the class, objects and relations of a scene or photo"
+    add = command("inspect", summary, "room.glb --out room.png --out room.graphml")
+    add("inputs", nargs="+", metavar="FILE", help="scenes or pictures")
+    describing(add)
+    add("--library", metavar="LIB", help="use this library's options and words")
+    add("--out", action="append", metavar="FILE", help=".png or .graphml; {name} is the input's")
+
+    add = command("render", "write a scene's views and a contact sheet", "room.glb --out views/")
+    add("inputs", nargs=1, metavar="FILE", help="a scene")
+    add("--out", required=True, metavar="DIR", help="the folder to write to")
+    add("--views", metavar="RIG", help="the cameras: planned (default) or paper")
+    add("--size", type=int, metavar="PIXELS", help="of each view (default: 320)")
+    add("--seed", type=int, metavar="N", help="other than 0, plans new cameras")
+
+    add = command("tree", "show the scene semantic tree", "--library lib --out tree.png")
+    add("--library", metavar="LIB", help="without one, the tree comes from WordNet alone")
+    add("--out", action="append", metavar="FILE", help=".png or .graphml")
+
+    example = "--object bathtub --class bathroom --library lib"
+    add = command("relate", "show how objects and classes relate", example)
+    add("--object", metavar="WORD", help="alone: the classes that it points to")
+    add("--class", dest="class_", metavar="WORD", help="alone: what characterises it")
+    add("--library", metavar="LIB", help="without one, the answer comes from WordNet alone")
+    add("--top", type=int, metavar="N", help="rows per table (default: 10)")
+    add("--out", action="append", metavar="FILE", help=".csv, or .png for a heat map")
+
+    example = "--distances run.txt --queries queries.cla --targets targets.cla"
+    add = command("evaluate", "score a retrieval run by SHREC's measures", example)
+    add("--distances", metavar="FILE", help="a matrix with a row per query")
+    add("--ranks", metavar="DIR_OR_ZIP", help="a ranked list per query")
+    add("--queries", required=True, metavar="CLA", help="the queries' classes")
+    add("--targets", required=True, metavar="CLA", help="the targets' classes")
+    add(
+        "--order", metavar="listing|id", help="of the matrix's rows and columns, if that is unclear"
+    )
+    return top

@@ -1,0 +1,88 @@
+"""The `index` command."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..detection import weights
+from ..encoding.prototypes import Prototypes
+from ..experiments.labels import folder_labels, listed_labels, place_names
+from ..indexing.finding import Problem, absolute, find_scenes
+from ..indexing.library import opened
+from ..indexing.record import Settings
+from ..indexing.updating import IndexReport, update
+from ..ontology.lexicon import Lexicon
+from ..ontology.own_words import extended, read_vocabulary
+from ..ontology.vocabulary import PLACE, Entry
+from ..runtime.errors import InputError, UsageError
+from ..runtime.output import PathLike
+from ..scenes.formats import READERS
+from ..scenes.rigs import rig_named
+
+
+def index(
+    *paths: PathLike,
+    library: PathLike,
+    labels: PathLike | None = None,
+    detector: PathLike | None = None,
+    ignore_names: bool | None = None,
+    views: str | None = None,
+    vocabulary: PathLike | None = None,
+) -> IndexReport:
+    """Add the scenes at `paths` to a library, and bring those it has from there up to date.
+
+    `labels` is "folders", "none", or a `.cla` or CSV file. An option that is left out keeps the
+    value that the library was built with. A file that cannot be read is listed in the report.
+    """
+    start = time.perf_counter()
+    if not paths:
+        raise UsageError("Give a folder or file to index.")
+    rig_named(views or Settings.views)
+    roots = [absolute(path) for path in paths]
+    found = find_scenes(roots)
+    if not found.scenes:
+        if problems := found.failed or found.skipped:
+            raise InputError(problems[0].reason)
+        raise InputError(f"There are no scenes in {roots[0]}. Scenes end in {', '.join(READERS)}.")
+    entries = read_vocabulary(absolute(vocabulary)) if vocabulary else []
+    given, unmatched = given_classes(labels, found.scenes, roots)
+    weights.chosen(detector, weights.NONE)  # a wrong path is refused before a library is made
+    with opened(library, write=True) as store:
+        known = store.prototypes()
+        words = extended(known.vocabulary, entries)
+        names = place_names(filter(None, given.values()), Lexicon(words))
+        words = extended(words, [Entry(PLACE, name, "") for name in names.values()])
+        settings = settings_for(store.settings(), detector, ignore_names, views)
+        classes = {path: label and names[label] for path, label in given.items()}
+        report = update(store, roots, found, settings, Prototypes(words, known.own), classes)
+    if unmatched:
+        reason = f"{len(unmatched)} names in {labels} match no scene, {unmatched[0]} among them."
+        report.warnings.append(Problem(str(absolute(labels or "")), reason))
+    report.seconds = time.perf_counter() - start
+    return report
+
+
+def settings_for(
+    stored: Settings | None, detector: PathLike | None, ignore_names: bool | None, views: str | None
+) -> Settings:
+    """What is asked for now, else what the library has, else the default."""
+    settings = stored or Settings(detector=weights.DEFAULT)
+    return replace(
+        settings,
+        views=views or settings.views,
+        detector=weights.usable(weights.chosen(detector, settings.detector)),
+        use_names=settings.use_names if ignore_names is None else not ignore_names,
+    )
+
+
+def given_classes(
+    labels: PathLike | None, scenes: Sequence[Path], roots: Sequence[Path]
+) -> tuple[dict[Path, str | None], list[str]]:
+    """With the table's names that match no scene."""
+    if labels is None or labels == "none":
+        return dict.fromkeys(scenes if labels else []), []
+    if labels == "folders":
+        return {**folder_labels(scenes, roots)}, []
+    listed, unmatched = listed_labels(absolute(labels), scenes)
+    return {**listed}, unmatched

@@ -1,0 +1,160 @@
+"""The `inspect` command."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..encoding.prototypes import Prototypes
+from ..indexing.describing import Describer
+from ..indexing.finding import absolute
+from ..indexing.library import opened
+from ..indexing.updating import place_in_name
+from ..ontology.own_words import extended, read_vocabulary
+from ..ontology.vocabulary import Vocabulary
+from ..retrieval.query import picture_query
+from ..runtime.errors import UsageError
+from ..runtime.output import PICTURES, PathLike, listed, output_path, write_graphml
+from ..runtime.parallel import threads_for
+from ..scenes import pictures
+from ..scenes.loading import load_scene
+from ..semantic.graph import SceneGraph
+from ..semantic.vote import classify_views, vote
+from .index import settings_for
+from .reports import HIDDEN, OnError, each
+
+VOTES_SHOWN = 0.01
+
+
+@dataclass(frozen=True)
+class InspectedObject:
+    id: int
+    label: str
+    synset: str | None
+    score: float
+    box: list[list[float]]  # low and high corner: the file's world coordinates, or its pixels
+    source: str
+
+
+@dataclass(frozen=True)
+class Relation:
+    subject: int  # an object's id
+    predicate: str
+    object: int
+
+
+@dataclass(frozen=True)
+class Inspection:
+    path: str
+    triangles: int  # 0 for a picture
+    class_: str
+    votes: dict[str, float]  # each class's share, largest first
+    objects: list[InspectedObject]
+    relations: list[Relation]
+    graph: SceneGraph = field(metadata=HIDDEN, repr=False)
+
+    def to_networkx(self) -> Any:
+        return self.graph.to_networkx()
+
+
+def inspect(
+    *files: PathLike,
+    ignore_names: bool | None = None,
+    detector: PathLike | None = None,
+    views: str | None = None,
+    vocabulary: PathLike | None = None,
+    library: PathLike | None = None,
+    out: PathLike | Sequence[PathLike] = (),
+    on_error: OnError = None,
+) -> list[Inspection]:
+    """The class, objects and relations of each scene or picture.
+
+    `library` lends its settings and words. `out` names pictures or GraphML files to write, with
+    `{name}` standing for each input's name.
+    """
+    paths = [absolute(file) for file in files]
+    outputs = outputs_for(paths, out)
+    stored, known = None, Prototypes(Vocabulary())
+    if library:
+        with opened(library) as store:
+            stored, known = store.settings(), store.prototypes()
+    words = extended(known.vocabulary, read_vocabulary(absolute(vocabulary)) if vocabulary else [])
+    threads = threads_for(len(paths))
+    settings = settings_for(stored, detector, ignore_names, views)
+    describer = Describer(settings, Prototypes(words, known.own), threads)
+
+    def one(path: Path) -> Inspection:
+        is_picture = path.suffix.lower() in pictures.SUFFIXES
+        drawn = [out for out in outputs[path] if out.suffix.lower() in PICTURES]
+        inspection = (inspect_picture if is_picture else inspect_scene)(path, describer, drawn)
+        for out in set(outputs[path]).difference(drawn):
+            write_graphml(inspection.to_networkx(), out)
+        return inspection
+
+    return list(each(one, paths, threads, on_error))
+
+
+def outputs_for(
+    paths: Sequence[Path], out: PathLike | Sequence[PathLike]
+) -> dict[Path, list[Path]]:
+    outputs = {
+        path: [
+            output_path(str(name).replace("{name}", path.stem), (*PICTURES, ".graphml"), paths)
+            for name in listed(out)
+        ]
+        for path in paths
+    }
+    names = [name for own in outputs.values() for name in own]
+    if len(set(names)) < len(names):
+        raise UsageError(
+            "Several files would share one output. Put {name} in --out; their names must differ."
+        )
+    return outputs
+
+
+def inspect_scene(path: Path, describer: Describer, drawn: Sequence[Path]) -> Inspection:
+    seen, vocabulary = describer.look(load_scene(path)), describer.prototypes.vocabulary
+    record = describer.describe(seen)
+    named = vocabulary.place_numbers.get(place_in_name(path, describer.lexicon) or "", -1)
+    views = classify_views(record.embeddings, describer.prototypes)
+    shares = vote(views, np.array([0]), np.array([named])).shares[0]
+    inspection = reported(path, record.triangles, shares, record.graph, vocabulary)
+    for out in drawn:
+        from ..drawing.inspection import save_scene
+
+        ballots = [vocabulary.places[place].name for place in views.argmax(axis=1)]
+        save_scene(seen, ballots, record.graph, f"{path.name}: {inspection.class_}", out)
+    return inspection
+
+
+def inspect_picture(path: Path, describer: Describer, drawn: Sequence[Path]) -> Inspection:
+    prototypes, pixels = describer.prototypes, pictures.read_picture(path)
+    query = picture_query(
+        str(path), pixels, prototypes, describer.settings.detector, describer.streams
+    )
+    size = pictures.upright_size(path)
+    objects = [replace(found, box=found.box * size) for found in query.objects]
+    graph = SceneGraph(objects, np.empty((0, 3), int))
+    inspection = reported(path, 0, query.classes, graph, prototypes.vocabulary)
+    for out in drawn:
+        from ..drawing.inspection import save_picture
+
+        save_picture(pixels, query.objects, f"{path.name}: {inspection.class_}", out)
+    return inspection
+
+
+def reported(
+    path: Path, triangles: int, shares: np.ndarray, graph: SceneGraph, vocabulary: Vocabulary
+) -> Inspection:
+    order = np.argsort(-shares, kind="stable")[: max(1, np.count_nonzero(shares >= VOTES_SHOWN))]
+    votes = {vocabulary.places[place].name: float(shares[place]) for place in order}
+    objects = [
+        InspectedObject(
+            number, found.label, found.synset, found.score, found.box.tolist(), found.source
+        )
+        for number, found in enumerate(graph.objects)
+    ]
+    relations = [Relation(*triple) for triple in graph.triples()]
+    return Inspection(str(path), triangles, next(iter(votes)), votes, objects, relations, graph)

@@ -1,0 +1,183 @@
+"""The `search` command."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ..detection import weights
+from ..indexing.finding import absolute
+from ..indexing.gallery import Gallery
+from ..ontology.lexicon import Sense
+from ..ontology.vocabulary import OBJECT, PLACE
+from ..retrieval.method import Method
+from ..retrieval.methods import method_named
+from ..retrieval.query import Query, picture_query, refined, scene_query, text_query
+from ..retrieval.ranking import Ranking, Result, having, rank
+from ..runtime.errors import UsageError
+from ..runtime.output import PICTURES, PathLike, output_path
+from ..runtime.parallel import threads_for
+from ..scenes.pictures import picture_of, read_picture
+from .reports import OnError, each
+
+CLASSES_SHOWN, SHEET_QUERIES = 5, 12
+Picture = PathLike | Image.Image
+
+
+@dataclass(frozen=True)
+class ClassGuess:
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Word:
+    """How one part of the text was understood."""
+
+    phrase: str
+    kind: str  # place, object, relation or unknown
+    label: str | None
+    synset: str | None = None
+    negated: bool = False
+    count: int | None = None
+    nearest: Sequence[str] = ()  # known words, for an unknown one
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    query: str
+    text: str
+    classes: list[ClassGuess]
+    objects: list[str]  # seen in the query
+    reading: list[Word]
+    results: list[Result]
+
+
+def open_library(library: PathLike | Gallery) -> Gallery:
+    """A library in memory. Pass it to `search`, `tree` or `relate` to spare loading it again."""
+    return library if isinstance(library, Gallery) else Gallery.open(library)
+
+
+def search(
+    *images: Picture,
+    library: PathLike | Gallery,
+    text: str | None = None,
+    scene: PathLike | None = None,
+    top: int = 10,
+    method: str | Method = "semantic",
+    with_: str | Sequence[str] = (),
+    without: str | Sequence[str] = (),
+    class_: str | Sequence[str] = (),
+    out: PathLike | None = None,
+    on_error: OnError = None,
+) -> list[SearchResult]:
+    """Rank a library's scenes: one result for each image and for `scene`, or else for `text`.
+
+    Beside an image or scene, `text` refines it. `with_`, `without` and `class_` are filters, and
+    `out` names a result sheet. An unreadable query raises, unless `on_error` takes it.
+    """
+    ranker = method_named(method)
+    if top < 1:
+        raise UsageError("--top must be at least 1.")
+    filters = [
+        [words] if isinstance(words, str) else list(words) for words in (with_, without, class_)
+    ]
+    if not images and scene is None and text is None:
+        if not any(filters):
+            raise UsageError("Give a query: a picture, --text or --scene.")
+        text = " with ".join([" or ".join(filters[2]) or "a scene", *filters[0]])
+    files = [
+        absolute(item) for item in (*images, scene) if item and not isinstance(item, Image.Image)
+    ]
+    sheet = output_path(out, PICTURES, files) if out else None
+    gallery = open_library(library)
+    allowed = filtered(gallery, *filters)
+    results = []
+    drawn: list[Ranking] = []
+    for query in queries(images, scene, text, gallery, on_error):
+        ranking = rank(query, gallery, ranker, allowed, top)
+        results.append(reported(ranking, gallery))
+        drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
+    if sheet and drawn:
+        draw(drawn, gallery, sheet)
+    return results
+
+
+def draw(rankings: Sequence[Ranking], gallery: Gallery, path: Path) -> None:
+    from ..drawing.panels import save
+    from ..drawing.results import result_sheet
+
+    save(result_sheet(rankings, gallery), path)
+
+
+def filtered(
+    gallery: Gallery, with_: Iterable[str], without: Iterable[str], classes: Iterable[str]
+) -> np.ndarray:
+    """Which scenes have all of `with_`, none of `without`, and one of `classes`."""
+    places = [gallery.lexicon.meaning(word, PLACE) for word in classes]
+    allowed = np.any([having(p, gallery) for p in places] or [np.ones(len(gallery))], axis=0)
+    setting: Sense | None = places[0] if places else None
+    for words, wanted in ((with_, True), (without, False)):
+        for word in words:
+            allowed &= having(gallery.lexicon.meaning(word, OBJECT, setting), gallery) == wanted
+    return allowed
+
+
+def queries(
+    images: Sequence[Picture],
+    scene: PathLike | None,
+    text: str | None,
+    gallery: Gallery,
+    on_error: OnError = None,
+) -> Iterator[Query]:
+    if not images and scene is None:
+        yield text_query(text or "", gallery.lexicon, gallery.prototypes)
+        return
+    threads, detector = threads_for(len(images)), weights.recorded(gallery.settings.detector)
+
+    def from_picture(image: Picture) -> Query:
+        if isinstance(image, Image.Image):
+            return picture_query(
+                "picture", picture_of(image), gallery.prototypes, detector, threads
+            )
+        path = absolute(image)
+        return picture_query(str(path), read_picture(path), gallery.prototypes, detector, threads)
+
+    def from_scene(path: Path) -> Query:
+        from ..indexing.describing import Describer
+        from ..scenes.loading import load_scene
+
+        describer = Describer(replace(gallery.settings, detector=detector), gallery.prototypes)
+        seen = describer.look(load_scene(path))
+        return scene_query(
+            str(path), describer.describe(seen), gallery.prototypes, seen.views[0].pixels
+        )
+
+    made = chain(
+        each(from_picture, images, threads, on_error),
+        each(from_scene, [absolute(scene)] if scene else [], 1, on_error),
+    )
+    for query in made:
+        yield query if text is None else refined(query, text, gallery.lexicon)
+
+
+def reported(ranking: Ranking, gallery: Gallery) -> SearchResult:
+    query, places = ranking.query, gallery.vocabulary.places
+    likeliest = np.argsort(-query.classes, kind="stable")[:CLASSES_SHOWN]
+    classes = [
+        ClassGuess(places[n].name, float(query.classes[n])) for n in likeliest if query.classes[n]
+    ]
+    reading = [
+        Word(m.phrase, m.sense.kind, m.sense.name, m.sense.synset, m.negated, m.count)
+        for m in query.reading.places + query.reading.objects
+    ]
+    reading += [Word(k.label, "relation", k.label, negated=k.negated) for k in query.reading.links]
+    reading += [
+        Word(word, "unknown", None, nearest=gallery.lexicon.nearest(word))
+        for word in query.reading.unknown[:CLASSES_SHOWN]
+    ]
+    objects = list(dict.fromkeys(found.label for found in query.objects))
+    return SearchResult(query.name, query.text, classes, objects, reading, ranking.results)

@@ -1,0 +1,111 @@
+"""Saying why. The terms listed are the ones that ranked the scene, and the sentence reads them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..encoding.prototypes import with_article
+from ..indexing.gallery import Gallery
+from .method import CLASS, OBJECTS, VIEW, Terms
+from .query import Query
+
+LISTED = {CLASS: 3, OBJECTS: 8}  # the largest terms of a kind; the rest are listed as one
+REST = {CLASS: "other classes", OBJECTS: "other objects"}
+FAINT = {CLASS: 0.05, OBJECTS: 0.002, VIEW: 0.25}  # too small to be put into words
+SPOKEN = 3
+
+
+@dataclass(frozen=True)
+class Term:
+    kind: str
+    name: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    text: str
+    terms: list[Term]
+    matched: list[str]  # of what the sentence asks for or rules out
+    missing: list[str]
+
+
+def explain(
+    query: Query, gallery: Gallery, terms: Sequence[Terms], scenes: np.ndarray
+) -> Iterator[Explanation]:
+    requests = [group for group in terms if group.holds is not None]
+    listings = [listed(group, scenes) for group in terms]
+    in_query = {gallery.vocabulary.family_of(found.label) for found in query.objects}
+    for number, scene in enumerate(scenes):
+        own = [term for listing in listings for term in listing[number]]
+        met = [(r, r.holds is not None and bool(r.holds[scene, 0]) == r.wanted) for r in requests]
+        matched, missing = ([r.names[0] for r, ok in met if ok == side] for side in (True, False))
+        told = [term for term in own if term.value >= FAINT.get(term.kind, np.inf)]
+        told = [t for t in told if t.name not in (*matched, *missing, *REST.values())]
+        clauses = [class_clause(gallery, scene, told), *request_clauses(met)]
+        objects = [term.name for term in told if term.kind == OBJECTS]
+        if shared := [name for name in objects if name in in_query]:
+            clauses.append(f"shares the query's {series(shared[:SPOKEN])}")
+        elif objects and not requests:
+            held = series([with_article(name) for name in objects[:SPOKEN]])
+            clauses.append(f"has {held}, as the query's class tends to")
+        clauses += view_clauses(told, alone=len(clauses) == 1 and not told)
+        yield Explanation("; ".join(clauses) + ".", own, matched, missing)
+
+
+def listed(group: Terms, scenes: np.ndarray) -> list[list[Term]]:
+    """For each scene, largest first."""
+    values = group.values[scenes].astype(float)
+    count = LISTED.get(group.kind, values.shape[1])
+    order = np.argsort(-abs(values), axis=1, kind="stable")
+    values = np.take_along_axis(values, order, axis=1)
+    rows = zip(order[:, :count].tolist(), values[:, :count].tolist(), strict=True)
+    asked = group.holds is not None
+    listings = [
+        [Term(group.kind, group.names[n], v) for n, v in zip(*row, strict=True) if v or asked]
+        for row in rows
+    ]
+    for listing, rest in zip(listings, values[:, count:].sum(axis=1).tolist(), strict=True):
+        listing += [Term(group.kind, REST[group.kind], rest)] if rest else []
+    return listings
+
+
+def class_clause(gallery: Gallery, scene: int, told: Sequence[Term]) -> str:
+    own = gallery.class_of(scene)
+    clause = f"{with_article(own).capitalize()} ({gallery.basis_of(scene)})"
+    common = next((term.name for term in told if term.kind == CLASS), None)
+    if common is None:
+        return clause
+    if common == own:
+        return f"{clause}, which matches the query"
+    held = gallery.rooms[scene, gallery.vocabulary.place_numbers[common]]
+    return f"{clause} that {'holds' if held else 'partly looks like'} {with_article(common)}"
+
+
+def request_clauses(met: Sequence[tuple[Terms, bool]]) -> Iterator[str]:
+    def phrases(wanted: bool, ok: bool) -> list[str]:
+        names = [r.names[0] for r, is_met in met if (r.wanted, is_met) == (wanted, ok)]
+        names = names if ok else [name.removeprefix("no ") for name in names]
+        return [n if n[0].isdigit() or n.startswith("no ") else with_article(n) for n in names]
+
+    if has := phrases(True, True) + phrases(False, True):
+        yield f"has {series(has)}"
+    if lacks := phrases(True, False):
+        yield f"lacks {series(lacks)}"
+    if spoils := phrases(False, False):
+        yield f"has {series(spoils)}, which the query rules out"
+
+
+def view_clauses(told: Sequence[Term], alone: bool) -> Iterator[str]:
+    names = {term.name for term in told if term.kind == VIEW}
+    if "picture" in names:
+        yield "one view looks much like the query"
+    if "sentence" in names:
+        yield "one view fits the words well"
+    if alone:
+        yield "little in it matches the query"
+
+
+def series(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,83 @@
+"""A query of any kind, in the one form that methods rank for."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..detection.detections import NOTHING
+from ..detection.objects import Found
+from ..detection.weights import NONE
+from ..encoding.encoder import WIDTH, picture_encoder, squared, text_encoder
+from ..encoding.prototypes import Prototypes
+from ..indexing.record import Record
+from ..ontology.lexicon import Lexicon
+from ..ontology.vocabulary import PLACE
+from ..runtime.errors import UsageError
+from ..semantic.vote import classify_queries, classify_views
+from .reading import Reading, read
+
+MAX_TEXT = 2000
+
+
+@dataclass(frozen=True)
+class Query:
+    name: str
+    classes: np.ndarray  # (places,) probabilities
+    looks: np.ndarray = field(default_factory=lambda: np.empty((0, WIDTH), np.float32))  # pictures
+    objects: list[Found] = field(default_factory=list)  # seen in them
+    pixels: np.ndarray | None = None
+    text: str = ""
+    sentence: np.ndarray | None = None  # the text's embedding
+    reading: Reading = field(default_factory=Reading)
+
+
+def picture_query(
+    name: str, pixels: np.ndarray, prototypes: Prototypes, detector: str, streams: int = 1
+) -> Query:
+    from ..detection.in_pictures import picture_objects  # OpenCV: a text search does without
+    from ..detection.yolo import yolo
+
+    encoder = picture_encoder(streams)
+    tokens = encoder.tokens(squared(pixels)[None])[0]
+    detections = NOTHING if detector == NONE else yolo(detector, streams).detect(pixels)
+    objects = picture_objects(encoder, tokens, detections, prototypes)
+    looks = encoder.pool(tokens)
+    return Query(name, classify_queries(looks, prototypes)[0], looks, objects, pixels)
+
+
+def scene_query(name: str, record: Record, prototypes: Prototypes, pixels: np.ndarray) -> Query:
+    classes = classify_views(record.embeddings, prototypes).mean(axis=0)
+    return Query(name, classes, record.embeddings, list(record.graph.objects), pixels)
+
+
+def text_query(text: str, lexicon: Lexicon, prototypes: Prototypes) -> Query:
+    reading = read(checked(text), lexicon)
+    sentence = embedded(reading)
+    classes = np.zeros(len(prototypes.places), np.float32)
+    for place in reading.places:
+        if not place.negated:
+            own = prototypes.vocabulary.place_numbers.get(place.sense.name)
+            members = list(place.sense.members) if own is None else [own]
+            classes[members] += 1 / len(members)
+    if not classes.any():
+        classes += 1 if sentence is None else classify_queries(sentence[None], prototypes)[0]
+    return Query(text, classes / classes.sum(), text=text, sentence=sentence, reading=reading)
+
+
+def refined(query: Query, text: str, lexicon: Lexicon) -> Query:
+    """A picture or scene with a sentence, whose words are read in the light of its class."""
+    place = lexicon.vocabulary.places[int(query.classes.argmax())]
+    reading = read(checked(text), lexicon, lexicon.meaning(place.name, PLACE))
+    return replace(query, text=text, sentence=embedded(reading), reading=reading)
+
+
+def embedded(reading: Reading) -> np.ndarray | None:
+    return text_encoder().embed([reading.affirmed])[0] if reading.affirmed else None
+
+
+def checked(text: str) -> str:
+    if not text.strip():
+        raise UsageError("The text is empty. Describe a scene, as in: a kitchen with an island.")
+    if len(text) > MAX_TEXT:
+        raise UsageError(f"The text has {len(text)} characters. The limit is {MAX_TEXT}.")
+    return text.encode(errors="replace").decode()

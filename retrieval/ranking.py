@@ -1,0 +1,55 @@
+"""From a method's terms to ranked results, each with the terms that sum to its score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..indexing.gallery import Gallery
+from ..ontology.lexicon import Sense
+from ..ontology.vocabulary import PLACE
+from .explanation import Explanation, explain
+from .method import Method, Terms
+from .query import Query
+from .requests import rows_of
+
+
+@dataclass(frozen=True)
+class Result:
+    rank: int
+    path: str
+    score: float
+    class_: str
+    explanation: Explanation
+
+
+@dataclass(frozen=True)
+class Ranking:
+    query: Query
+    scenes: np.ndarray  # the results' numbers in the gallery
+    terms: Sequence[Terms]
+    results: list[Result]
+
+
+def scores_of(terms: Sequence[Terms], gallery: Gallery) -> np.ndarray:
+    return sum((t.values.sum(axis=1, dtype=float) for t in terms), np.zeros(len(gallery)))
+
+
+def having(sense: Sense, gallery: Gallery) -> np.ndarray:
+    """Which scenes hold such an object, or are or hold such a place."""
+    if sense.kind == PLACE:
+        return gallery.rooms[:, list(sense.members)].max(axis=1)
+    return np.isin(np.arange(len(gallery)), gallery.object_scene[rows_of(sense, gallery)])
+
+
+def rank(query: Query, gallery: Gallery, method: Method, allowed: np.ndarray, top: int) -> Ranking:
+    terms = method.terms(query, gallery)
+    scores, candidates = scores_of(terms, gallery), np.flatnonzero(allowed)
+    scenes = candidates[np.argsort(-scores[candidates], kind="stable")[:top]]
+    results = [
+        Result(number, gallery.paths[scene], float(scores[scene]), gallery.class_of(scene), reasons)
+        for number, (scene, reasons) in enumerate(
+            zip(scenes, explain(query, gallery, terms, scenes), strict=True), 1
+        )
+    ]
+    return Ranking(query, scenes, terms, results)

@@ -1,0 +1,54 @@
+"""The terms for what a sentence asks for: objects, their counts, and relations between them."""
+
+import numpy as np
+
+from ..indexing.gallery import Gallery
+from ..ontology.lexicon import Sense
+from ..semantic.relations import PREDICATES
+from .method import OBJECTS, RELATIONS, Terms
+from .reading import Link, Mention
+
+SURPLUS = 0.25  # of the term, for more objects than were asked for
+
+
+def rows_of(sense: Sense, gallery: Gallery) -> np.ndarray:
+    return np.flatnonzero(np.isin(gallery.object_kind, sense.members))
+
+
+def object_terms(mention: Mention, gallery: Gallery, weight: float) -> Terms:
+    """The mean score of the surest objects of the kind, as many as were asked for."""
+    rows, count = rows_of(mention.sense, gallery), mention.count or 1
+    rows = rows[np.lexsort((-gallery.objects["score"][rows], gallery.object_scene[rows]))]
+    scene, score = gallery.object_scene[rows], gallery.objects["score"][rows]
+    nth = np.arange(len(rows)) - np.searchsorted(scene, scene)
+    exact = mention.count is not None and not mention.at_least
+    share = np.where(nth < count, 1 / count, -SURPLUS * exact * (nth == count))
+    strength = np.bincount(scene, score * share, len(gallery))
+    holds = np.bincount(scene, minlength=len(gallery)) >= count
+    return request(OBJECTS, mention, weight, strength, holds, rows)
+
+
+def relation_terms(link: Link, gallery: Gallery, weight: float) -> Terms:
+    """The score of the less sure object, in the surest pair."""
+    subject, predicate, target = gallery.relations.T
+    kind, score = gallery.object_kind, gallery.objects["score"]
+    found = (predicate == PREDICATES.index(link.predicate)) & np.isin(
+        kind[subject], link.subject.members
+    )
+    found &= np.isin(kind[target], link.target.members)
+    pairs = gallery.relations[found, ::2]
+    strength = np.zeros(len(gallery))
+    np.maximum.at(strength, gallery.object_scene[pairs[:, 0]], score[pairs].min(axis=1))
+    return request(RELATIONS, link, weight, strength, strength > 0, pairs.ravel())
+
+
+def request(
+    kind: str,
+    asked: Mention | Link,
+    weight: float,
+    strength: np.ndarray,
+    holds: np.ndarray,
+    rows: np.ndarray,
+) -> Terms:
+    name, value = (f"no {asked.label}", 1 - strength) if asked.negated else (asked.label, strength)
+    return Terms(kind, [name], weight * value[:, None], holds[:, None], not asked.negated, rows)

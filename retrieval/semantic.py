@@ -1,0 +1,76 @@
+"""The default method, which needs no training: class, objects, view and relations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..encoding.encoder import unit
+from ..indexing.gallery import Gallery
+from ..ontology.lexicon import HYPERNYM
+from .method import CLASS, OBJECTS, VIEW, Method, Terms, view_cosines
+from .query import Query
+from .requests import object_terms, relation_terms
+
+# Photos stay below this cosine with any view, and a new view of the same scene is well above it.
+SAME_SCENE = 0.8
+GUESS = 0.25  # the weight of a class that a sentence only suggests
+
+
+@dataclass(frozen=True)
+class Semantic(Method):
+    """Each field weighs one part of the score; 0 turns that part off."""
+
+    classes: float = 1.0
+    tree: float = 0.2  # of that, for a class below the query's in the tree; half for one above
+    typical: float = 0.003  # objects that speak for or against the query's class, per log lift
+    shared: float = 0.002  # objects seen in the query too, per nat of their rarity
+    asked: float = 0.6  # objects that the sentence names
+    relations: float = 0.6
+    view: float = 8.0
+    sentence: float = 2.0  # the view term of a text
+
+    def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
+        wanted = self.wanted_classes(query, gallery)
+        used = np.flatnonzero(wanted)
+        names = [gallery.vocabulary.places[place].name for place in used]
+        terms = [Terms(CLASS, names, self.classes * gallery.profiles[:, used] * wanted[used])]
+        terms.append(self.seen_objects(query, gallery))
+        terms += [object_terms(mention, gallery, self.asked) for mention in query.reading.objects]
+        terms += [relation_terms(link, gallery, self.relations) for link in query.reading.links]
+        if len(query.looks):
+            excess = (view_cosines(query.looks, gallery) - SAME_SCENE).clip(0) / (1 - SAME_SCENE)
+            terms.append(Terms(VIEW, ["picture"], self.view * (excess**3).mean(1, keepdims=True)))
+        if query.sentence is not None:
+            cosines = view_cosines(query.sentence[None], gallery)
+            terms.append(Terms(VIEW, ["sentence"], self.sentence * cosines))
+        return terms
+
+    def wanted_classes(self, query: Query, gallery: Gallery) -> np.ndarray:
+        """What a scene gains from each class of its profile."""
+        kinds, places = gallery.vocabulary.place_kinds, query.reading.places
+        wanted = unit(query.classes)
+        if not len(query.looks):
+            wanted *= 0 if any(not place.negated for place in places) else GUESS
+        for place in places:
+            members = list(place.sense.members)
+            if place.sense.directness != HYPERNYM and not place.negated:
+                members = [gallery.vocabulary.place_numbers[place.sense.name]]
+            wanted[members] += -1 if place.negated else 1
+        liked = wanted.clip(0)
+        near = self.tree * np.maximum((liked[:, None] * kinds).max(0), (kinds * liked).max(1) / 2)
+        return np.where(wanted < 0, wanted, np.maximum(wanted, near))
+
+    def seen_objects(self, query: Query, gallery: Gallery) -> Terms:
+        """By family, weighted by how telling each is. The sentence's own have their own terms."""
+        vocabulary, occurrence = gallery.vocabulary, gallery.occurrence
+        in_query = np.zeros(len(vocabulary.objects))
+        for found in query.objects:
+            if (number := vocabulary.object_numbers.get(found.label)) is not None:
+                family = vocabulary.families[number]
+                in_query[family] = max(in_query[family], found.score)
+        weights = self.typical * np.log(occurrence.lift) @ query.classes
+        weights -= self.shared * in_query * np.log(occurrence.marginal[:, 0])
+        asked = [member for mention in query.reading.objects for member in mention.sense.members]
+        used = np.setdiff1d(vocabulary.families, vocabulary.families[asked])
+        names = [vocabulary.objects[family].name for family in used]
+        return Terms(OBJECTS, names, gallery.presence[:, used] * weights[used])
