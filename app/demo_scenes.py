@@ -52,7 +52,6 @@ def living_room() -> Model:
     furniture.table(model.part("coffee table", (0, 0, -0.3)), 1.1, 0.6, 0.42)
     furniture.cabinet(model.part("sideboard", (0, 0, 1.9), 180), 1.6, 0.5, 4, WOOD)
     furniture.television(model.part("television", (0, 0.5, 1.9), 180))
-    furniture.bookcase(model.part("bookcase", (2.33, 0, -0.6), -90))
     furniture.plant(model.part("plant", (-1.8, 0, -1.7)))
     return model
 
@@ -77,6 +76,7 @@ def classroom() -> Model:
     model = room(6.5, 7, (0.88, 0.9, 0.78))
     model.part("blackboard", (0, 0.95, -3.47)).box((3.2, 1.25, 0.04), (0, 0, 0), WOOD)
     model.box((3.08, 1.13, 0.02), (0, 0.06, 0.02), (0.13, 0.28, 0.2))
+    furniture.bookcase(model.part("bookcase", (3.08, 0, -2.6), -90))
     for x, z in product((-2, 0, 2), (-1.4, 0.3, 2)):
         furniture.table(model.part("desk", (x, 0, z)), 0.9, 0.55)
         furniture.chair(model.part("chair", (x, 0, z + 0.6), 180))

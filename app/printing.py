@@ -41,7 +41,7 @@ def search(found: SearchResult) -> Iterator[str]:
     if found.reading:
         yield f"Read as: {'; '.join(map(reading, found.reading))}"
     for result in found.results:
-        yield f"{result.rank:3}  {result.score:5.2f}  {short(result.path)}"
+        yield f"{result.rank:3}  {result.score:z5.2f}  {short(result.path)}"
         yield f"{'':12}{result.explanation.text}"
     if not found.results:
         yield "No scene passes the filters."

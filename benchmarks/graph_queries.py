@@ -7,8 +7,8 @@ from furniture import PIECES, ROOMS
 from harness import OURS, WORK, run, show
 
 import sceneseek
-from sceneseek.encoding.prototypes import with_article
 from sceneseek.experiments.measures import measure
+from sceneseek.ontology.english import with_article
 from sceneseek.ontology.vocabulary import OBJECT
 
 HELD = {room: {label for label, _ in PIECES[room]} for room in ROOMS}

@@ -14,15 +14,15 @@ from ..scenes.renderer import Renderer, View
 from .detections import Detections
 from .lifting import lifted
 from .objects import NAME, REGION, YOLO, Found
-from .plausibility import place_logits, size_logits
+from .plausibility import land_logits, place_logits, size_logits
 from .portraits import leaning, open_side, portrait
 from .regions import best_labels, coverage, object_logits
 from .things import Things
 
 MAX_THINGS = 400
 SMALLEST = 0.04  # storeys: 10 cm in a room
-PORTRAITS_PER_VIEW = {True: 4, False: 1}  # indoors and out; the largest distinct shapes get them
-MAX_PORTRAITS = 48
+# The most prominent distinct shapes get portraits: in a room, as many as are furniture-sized.
+OUTDOOR_PORTRAITS, ROOM_PORTRAITS, FURNITURE = 3, (14, 40), 0.12
 LEGIBLE = 1.0  # patches that a thing without a portrait must cover, over all views
 YOLO_WEIGHT, NAME_WEIGHT = 3.0, 8.0  # logits
 KEPT, OWN_CLASS = 0.4, 0.5
@@ -81,8 +81,7 @@ def name_things(
     looks = np.zeros((shape.max() + 1, WIDTH), np.float32)
     np.add.at(looks, shape, regions)
     looks, legible = unit(looks), np.bincount(shape, patches.sum(axis=1)) >= LEGIBLE
-    budget = min(PORTRAITS_PER_VIEW[indoors] * len(seen.views), MAX_PORTRAITS)
-    for row in np.sort(np.unique(shape, return_index=True)[1])[:budget]:
+    for row in sitters(boxes / things.storey, shape, indoors):
         front = fronts[row]
         if not front.any():
             front = open_side(seen.renderer, faces[row], boxes[row], things.storey)
@@ -108,6 +107,8 @@ def name_things(
     known = legible[shape] | hints[NAME].any(axis=1)
     if indoors:
         logits += place_logits(scene, things, chosen, vocabulary.objects)
+    else:
+        logits += land_logits(scene, boxes, vocabulary.objects)
     logits[known] += size_logits(
         boxes[known] / things.storey, logits[known], vocabulary.objects, indoors
     )
@@ -134,3 +135,13 @@ def notable(seen: Sightings) -> np.ndarray:
         shown = np.concatenate([things.of_face[view.face].ravel() for view in seen.views])
         prominence = np.bincount(shown + 1, minlength=len(size) + 1)[1:]
     return np.argsort(-prominence, kind="stable")[: min(np.count_nonzero(prominence), MAX_THINGS)]
+
+
+def sitters(boxes: np.ndarray, shape: np.ndarray, indoors: bool) -> np.ndarray:
+    """The things to portray: one of each shape, the largest and most often copied first."""
+    _, first, copies = np.unique(shape, return_index=True, return_counts=True)
+    if not indoors:
+        return np.sort(first)[:OUTDOOR_PORTRAITS]
+    _, middle, longest = np.sort(sizes(boxes[first])).T
+    count = np.clip(np.count_nonzero(middle > FURNITURE), *ROOM_PORTRAITS)
+    return first[np.argsort(-middle * longest * copies, kind="stable")[:count]]

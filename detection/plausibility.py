@@ -15,7 +15,8 @@ ROOM_METRES, ROOM_SPREAD = 2.6, 0.15
 SPREADS = np.array([0.3, 0.39])  # of log height and log length among objects of one kind
 OUTDOOR_SLACK = 1.6  # "tower" covers more sizes than "chair" does
 UNSIZED = -2.0  # the log-likelihood of any size, for an object without a typical one
-MISPLACED, IN_OPENING = 2.0, 4.0
+MISPLACED, IN_OPENING, RULED_OUT = 2.0, 4.0, 20.0
+LAND_WIDTH = 0.25  # of the scene
 OPENINGS = frozenset({"door", "sliding door", "window"})
 
 
@@ -78,3 +79,9 @@ def place_logits(
         column -= MISPLACED * misplaced.get(entry.stands, 0)
         column += IN_OPENING * framed * (entry.name in OPENINGS)
     return logits
+
+
+def land_logits(scene: Scene, boxes: np.ndarray, objects: Sequence[Entry]) -> np.ndarray:
+    """(things, objects + 1) outdoors: a small white thing is not snow."""
+    narrow = sizes(boxes)[:, ::2].max(axis=1) < LAND_WIDTH * sizes(scene.box).max()
+    return -np.outer(narrow, [entry.stands == "land" for entry in objects] + [0]) * RULED_OUT

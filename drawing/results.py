@@ -39,16 +39,14 @@ def query_panel(query: Query, gallery: Gallery) -> Panel:
 
 
 def result_panel(ranking: Ranking, scene: int, result: Result, gallery: Gallery) -> Panel:
-    title = f"{result.rank}. {Path(result.path).name} ({result.score:.2f})"
+    title = f"{result.rank}. {Path(result.path).name} ({result.score:z.2f})"
     try:
         loaded = load_scene(Path(result.path))
     except InputError:
         return Panel(card("This file cannot be opened now."), title, result.explanation.text)
     record, query = gallery.record(scene), ranking.query
     first = np.searchsorted(gallery.object_scene, scene)
-    asked = {
-        int(row - first) for terms in ranking.terms if terms.rows is not None for row in terms.rows
-    }
+    asked = {int(row - first) for t in ranking.terms if t.request for row in t.request.rows}
     family = gallery.vocabulary.family_of
     seen = {family(found.label) for found in query.objects}
     objects = [

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..ontology.english import with_article
 from ..ontology.vocabulary import OBJECT, PLACE, Entry, Vocabulary
 from .encoder import text_encoder, unit
 
@@ -17,7 +18,6 @@ TEMPLATES = {
     OBJECT: ("{}", "a photo of {}.", "a 3d model of {}.",
              "a low resolution 3d render of {} on a white background."),
 }  # fmt: skip
-UNCOUNTED = frozenset({"grass", "sand", "snow", "water", "bread", "clothes", "toilet paper"})
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -36,12 +36,6 @@ def by_template(entry: Entry) -> np.ndarray:
     sentences = [form.format(phrase) for form in TEMPLATES[entry.kind] for phrase in phrases]
     vectors = text_encoder().embed(sentences).reshape(len(TEMPLATES[entry.kind]), len(phrases), -1)
     return unit(vectors.sum(axis=1) + vectors[:, 0])
-
-
-def with_article(phrase: str) -> str:
-    if phrase in UNCOUNTED or (phrase.endswith("s") and not phrase.endswith(("ss", "us", "is"))):
-        return phrase
-    return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
 
 
 @cache

@@ -9,6 +9,7 @@ from ..detection.naming import Sightings, name_things
 from ..detection.terrain import name_terrain
 from ..detection.things import find_things
 from ..detection.weights import NONE
+from ..detection.wholes import wholes
 from ..detection.yolo import yolo
 from ..encoding.encoder import PictureEncoder, picture_encoder, squared
 from ..encoding.prototypes import Prototypes
@@ -52,6 +53,7 @@ class Describer:
         objects = name_things(seen, self.encoder, self.prototypes, self.lexicon)
         if seen.room_height is None:
             objects += name_terrain(seen, self.encoder, self.prototypes)
+        objects = wholes(objects, self.prototypes.vocabulary, seen.room_height is not None)
         relations = relations_of(objects, seen.things.storey, self.prototypes.vocabulary)
         objects = [replace(found, box=scene.in_file(found.box), front=None) for found in objects]
         embeddings = np.vstack([self.encoder.pool(tokens) for tokens in seen.tokens])

@@ -1,13 +1,13 @@
 """Saying why. The terms listed are the ones that ranked the scene, and the sentence reads them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..encoding.prototypes import with_article
 from ..indexing.gallery import Gallery
-from .method import CLASS, OBJECTS, VIEW, Terms
+from ..ontology.english import series, with_article
+from .method import CLASS, OBJECTS, VIEW, Request, Terms
 from .query import Query
 
 LISTED = {CLASS: 3, OBJECTS: 8}  # the largest terms of a kind; the rest are listed as one
@@ -34,18 +34,18 @@ class Explanation:
 def explain(
     query: Query, gallery: Gallery, terms: Sequence[Terms], scenes: np.ndarray
 ) -> Iterator[Explanation]:
-    requests = [group for group in terms if group.holds is not None]
+    requests = {group.names[0]: group.request for group in terms if group.request}
     listings = [listed(group, scenes) for group in terms]
-    in_query = {gallery.vocabulary.family_of(found.label) for found in query.objects}
+    in_query = {gallery.vocabulary.family_of(one.label): one.label for one in query.objects[::-1]}
     for number, scene in enumerate(scenes):
         own = [term for listing in listings for term in listing[number]]
-        met = [(r, r.holds is not None and bool(r.holds[scene, 0]) == r.wanted) for r in requests]
-        matched, missing = ([r.names[0] for r, ok in met if ok == side] for side in (True, False))
+        matched = [name for name, asked in requests.items() if asked.holds[scene] == asked.wanted]
+        missing = [name for name in requests if name not in matched]
         told = [term for term in own if term.value >= FAINT.get(term.kind, np.inf)]
-        told = [t for t in told if t.name not in (*matched, *missing, *REST.values())]
-        clauses = [class_clause(gallery, scene, told), *request_clauses(met)]
+        told = [term for term in told if term.name not in (*requests, *REST.values())]
+        clauses = [class_clause(gallery, scene, told), *request_clauses(requests, scene)]
         objects = [term.name for term in told if term.kind == OBJECTS]
-        if shared := [name for name in objects if name in in_query]:
+        if shared := [in_query[name] for name in objects if name in in_query]:
             clauses.append(f"shares the query's {series(shared[:SPOKEN])}")
         elif objects and not requests:
             held = series([with_article(name) for name in objects[:SPOKEN]])
@@ -61,7 +61,7 @@ def listed(group: Terms, scenes: np.ndarray) -> list[list[Term]]:
     order = np.argsort(-abs(values), axis=1, kind="stable")
     values = np.take_along_axis(values, order, axis=1)
     rows = zip(order[:, :count].tolist(), values[:, :count].tolist(), strict=True)
-    asked = group.holds is not None
+    asked = group.request is not None
     listings = [
         [Term(group.kind, group.names[n], v) for n, v in zip(*row, strict=True) if v or asked]
         for row in rows
@@ -83,18 +83,20 @@ def class_clause(gallery: Gallery, scene: int, told: Sequence[Term]) -> str:
     return f"{clause} that {'holds' if held else 'partly looks like'} {with_article(common)}"
 
 
-def request_clauses(met: Sequence[tuple[Terms, bool]]) -> Iterator[str]:
-    def phrases(wanted: bool, ok: bool) -> list[str]:
-        names = [r.names[0] for r, is_met in met if (r.wanted, is_met) == (wanted, ok)]
-        names = names if ok else [name.removeprefix("no ") for name in names]
-        return [n if n[0].isdigit() or n.startswith("no ") else with_article(n) for n in names]
-
-    if has := phrases(True, True) + phrases(False, True):
-        yield f"has {series(has)}"
-    if lacks := phrases(True, False):
-        yield f"lacks {series(lacks)}"
-    if spoils := phrases(False, False):
-        yield f"has {series(spoils)}, which the query rules out"
+def request_clauses(requests: Mapping[str, Request], scene: int) -> Iterator[str]:
+    has: list[str] = []
+    lacks: list[str] = []
+    spoils: list[str] = []
+    for name, asked in requests.items():
+        if asked.holds[scene]:
+            (has if asked.wanted else spoils).append(asked.spoken)
+        elif asked.wanted:
+            lacks.append(asked.spoken)
+        else:
+            has.append(name)  # "no bathtub"
+    forms = ("has {}", "lacks {}", "has {}, which the query rules out")
+    for form, phrases in zip(forms, (has, lacks, spoils), strict=True):
+        yield from [form.format(series(phrases))] if phrases else []
 
 
 def view_clauses(told: Sequence[Term], alone: bool) -> Iterator[str]:
@@ -105,7 +107,3 @@ def view_clauses(told: Sequence[Term], alone: bool) -> Iterator[str]:
         yield "one view fits the words well"
     if alone:
         yield "little in it matches the query"
-
-
-def series(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

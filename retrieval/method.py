@@ -13,16 +13,23 @@ CLASS, OBJECTS, VIEW, RELATIONS = "class", "objects", "view", "relations"
 
 
 @dataclass(frozen=True)
+class Request:
+    """Something that the query asks for, or rules out."""
+
+    spoken: str  # as in "a lamp on a desk"
+    wanted: bool
+    holds: np.ndarray  # (scenes,): whether each has it
+    rows: np.ndarray  # the rows of the gallery's objects that make it so
+
+
+@dataclass(frozen=True)
 class Terms:
     """Terms of one kind, for every scene."""
 
     kind: str
     names: Sequence[str]
     values: np.ndarray  # (scenes, names)
-    # For what the query asks for or rules out. Such a term is listed even where it is 0.
-    holds: np.ndarray | None = None  # (scenes, names): whether the scene has it
-    wanted: bool = True
-    rows: np.ndarray | None = None  # the rows of the gallery's objects that make it hold
+    request: Request | None = None  # its one term is listed even where it is 0
 
 
 class Method(ABC):

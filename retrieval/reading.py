@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..ontology.english import counted, with_article
 from ..ontology.lexicon import HYPERNYM, Lexicon, Sense, words_of
 from ..ontology.vocabulary import OBJECT, PLACE
 
@@ -44,7 +45,11 @@ class Mention:
 
     @property
     def label(self) -> str:
-        return f"{self.count} × {self.sense.name}" if self.count else self.sense.name
+        return counted(self.sense.name, self.count) if self.count else self.sense.name
+
+    @property
+    def spoken(self) -> str:
+        return self.label if self.count else with_article(self.label)
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,10 @@ class Link:
     @property
     def label(self) -> str:
         return f"{self.subject.name} {self.predicate} {self.target.name}"
+
+    @property
+    def spoken(self) -> str:
+        return f" {self.predicate} ".join(with_article(s.name) for s in (self.subject, self.target))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from ..indexing.gallery import Gallery
 from ..ontology.lexicon import Sense
 from ..semantic.relations import PREDICATES
-from .method import OBJECTS, RELATIONS, Terms
+from .method import OBJECTS, RELATIONS, Request, Terms
 from .reading import Link, Mention
 
 SURPLUS = 0.25  # of the term, for more objects than were asked for
@@ -51,4 +51,6 @@ def request(
     rows: np.ndarray,
 ) -> Terms:
     name, value = (f"no {asked.label}", 1 - strength) if asked.negated else (asked.label, strength)
-    return Terms(kind, [name], weight * value[:, None], holds[:, None], not asked.negated, rows)
+    return Terms(
+        kind, [name], weight * value[:, None], Request(asked.spoken, not asked.negated, holds, rows)
+    )

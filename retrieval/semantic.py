@@ -22,11 +22,11 @@ class Semantic(Method):
 
     classes: float = 1.0
     tree: float = 0.2  # of that, for a class below the query's in the tree; half for one above
-    typical: float = 0.003  # objects that speak for or against the query's class, per log lift
-    shared: float = 0.002  # objects seen in the query too, per nat of their rarity
+    typical: float = 0.008  # objects that speak for or against the query's class, per log lift
+    shared: float = 0.005  # objects seen in the query too, per nat of their rarity
     asked: float = 0.6  # objects that the sentence names
     relations: float = 0.6
-    view: float = 8.0
+    view: float = 6.0
     sentence: float = 2.0  # the view term of a text
 
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:

@@ -26,7 +26,7 @@ def in_parallel(
         return
     from threadpoolctl import threadpool_limits
 
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(threads + 1)  # one more fills the gaps while others wait their turn
     begun: deque[Future[Output]] = deque()
     try:
         with threadpool_limits(1, "blas"):

@@ -71,6 +71,7 @@ def between_walls(renderer: Renderer, eyes: np.ndarray, headroom: float) -> np.n
     face, distance = (column.reshape(len(eyes), len(level)) for column in hits[:2])
     wall = (face >= 0) & ~scene.surfaces.holed[scene.face_material[face]]
     wall &= sizes(scene.shell_boxes)[scene.face_shell[face], 1] > 0.1 * headroom
+    wall &= abs(scene.normals[face, 1]) < 0.25
     distance = np.where(face >= 0, distance, 9)
     return (
         (wall.mean(axis=1) >= 0.45)

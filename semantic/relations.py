@@ -59,7 +59,7 @@ def best_of(merit: np.ndarray, count: int) -> np.ndarray:
 
 
 def facing(objects: Sequence[Found], boxes: np.ndarray, seat: np.ndarray) -> np.ndarray:
-    """A seat faces the two nearest sizeable objects ahead of it."""
+    """A seat faces the three nearest sizeable objects ahead of it."""
     fronts = np.array([np.zeros(3) if found.front is None else found.front for found in objects])
     centres = boxes.mean(axis=1)
     towards = (centres - centres[:, None]) * [1, 0, 1]
@@ -67,5 +67,6 @@ def facing(objects: Sequence[Found], boxes: np.ndarray, seat: np.ndarray) -> np.
     ahead = np.einsum("ax,abx->ab", fronts, towards) > AHEAD * distance
     level = abs(centres[:, 1] - centres[:, None, 1]) < 0.5
     ahead &= seat[:, None] & level & (distance < IN_SIGHT) & (sizes(boxes).max(axis=1) > 0.2)
+    ahead &= sizes(boxes)[:, 1] > CONTACT  # not a rug
     ahead &= (abs(towards) > sizes(boxes)[:, None] / 2).any(axis=2)  # not its own cushions
-    return ahead & best_of(np.where(ahead, -distance, -np.inf), 2)
+    return ahead & best_of(np.where(ahead, -distance, -np.inf), 3)
