@@ -84,8 +84,8 @@ def bookcase(part: Model) -> None:
 
 def plant(part: Model) -> None:
     part.cone((0.12, 0.17), 0.3, (0, 0, 0), (0.72, 0.38, 0.25))
-    for roll in range(-50, 51, 20):
-        part.box((0.07, 0.6, 0.02), (0, 0.27, (roll % 3 - 1) * 0.04), LEAF, roll)
+    for roll in range(-30, 31, 12):
+        part.box((0.07, 0.75, 0.02), (0, 0.15, 0), LEAF, roll)
 
 
 def window(part: Model) -> None:

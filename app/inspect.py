@@ -21,7 +21,7 @@ from ..runtime.parallel import threads_for
 from ..scenes import pictures
 from ..scenes.loading import load_scene
 from ..semantic.graph import SceneGraph
-from ..semantic.vote import classify_views, vote
+from ..semantic.vote import classify_views
 from .index import settings_for
 from .reports import HIDDEN, OnError, each
 
@@ -117,13 +117,12 @@ def outputs_for(
 def inspect_scene(path: Path, describer: Describer, drawn: Sequence[Path]) -> Inspection:
     seen, vocabulary = describer.look(load_scene(path)), describer.prototypes.vocabulary
     record = describer.describe(seen)
-    named = vocabulary.place_numbers.get(place_in_name(path, describer.lexicon) or "", -1)
-    views = classify_views(record.embeddings, describer.prototypes)
-    shares = vote(views, np.array([0]), np.array([named])).shares[0]
+    shares = record.votes(describer.prototypes, place_in_name(path, describer.lexicon)).shares[0]
     inspection = reported(path, record.triangles, shares, record.graph, vocabulary)
     for out in drawn:
         from ..drawing.inspection import save_scene
 
+        views = classify_views(record.embeddings, describer.prototypes)
         ballots = [vocabulary.places[place].name for place in views.argmax(axis=1)]
         save_scene(seen, ballots, record.graph, f"{path.name}: {inspection.class_}", out)
     return inspection

@@ -1,5 +1,6 @@
 """What was found in one picture, whichever model found it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,9 @@ class Detections:
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    def __iter__(self) -> Iterator[tuple[str, float, np.ndarray]]:
+        return zip(self.labels.tolist(), self.scores.tolist(), self.boxes, strict=True)
 
     def __getitem__(self, chosen: np.ndarray) -> "Detections":
         return Detections(self.boxes[chosen], self.scores[chosen], self.labels[chosen])

@@ -27,6 +27,6 @@ def lifted(
         if len(found):
             numbers, boxes = outlines(things.of_face[view.face])
             overlaps = box_overlap(found.boxes, boxes)
-            for row, label, score in zip(overlaps, found.labels, found.scores, strict=True):
+            for row, (label, score, _) in zip(overlaps, found, strict=True):
                 if row.max(initial=0) >= SAME_THING:
-                    yield int(numbers[row.argmax()]), str(label), float(score)
+                    yield int(numbers[row.argmax()]), label, score

@@ -14,7 +14,7 @@ from ..scenes.renderer import Renderer, View
 from .detections import Detections
 from .lifting import lifted
 from .objects import NAME, REGION, YOLO, Found
-from .plausibility import land_logits, place_logits, size_logits
+from .plausibility import open_air_logits, place_logits, size_logits
 from .portraits import leaning, open_side, portrait
 from .regions import best_labels, coverage, object_logits
 from .things import Things
@@ -36,6 +36,7 @@ class Sightings:
     room_height: float | None
     views: Sequence[View]
     tokens: Sequence[np.ndarray]
+    embeddings: np.ndarray
     detections: Sequence[Detections]
     things: Things
 
@@ -108,21 +109,21 @@ def name_things(
     if indoors:
         logits += place_logits(scene, things, chosen, vocabulary.objects)
     else:
-        logits += land_logits(scene, boxes, vocabulary.objects)
+        logits += open_air_logits(scene, boxes, seen.embeddings, prototypes)
     logits[known] += size_logits(
         boxes[known] / things.storey, logits[known], vocabulary.objects, indoors
     )
 
     found = []
     for row, (label, score) in enumerate(zip(*best_labels(logits, prototypes), strict=True)):
-        entry, front = vocabulary.objects[label], fronts[row] if fronts[row].any() else None
+        entry, facing = vocabulary.objects[label], fronts[row] if fronts[row].any() else None
         box, views = boxes[row], view_bits(patches[row])
         if row in own_classes:
             score, name = own_classes[row]
             found.append(Found(name, None, score, box, YOLO, views))
         elif known[row] and score >= KEPT:
             source = "+".join([REGION, *(name for name in hints if hints[name][row, label])])
-            found.append(Found(entry.name, entry.synset, float(score), box, source, views, front))
+            found.append(Found(entry.name, entry.synset, float(score), box, source, views, facing))
     return found
 
 

@@ -46,7 +46,8 @@ class Describer:
         pictures = [view.pixels for view in views]
         tokens = [self.encoder.tokens(squared(picture)[None])[0] for picture in pictures]
         things = find_things(scene, plan.room_height)
-        return Sightings(renderer, plan.room_height, views, tokens, self.detect(pictures), things)
+        embeddings, found = np.vstack([*map(self.encoder.pool, tokens)]), self.detect(pictures)
+        return Sightings(renderer, plan.room_height, views, tokens, embeddings, found, things)
 
     def describe(self, seen: Sightings) -> Record:
         scene = seen.renderer.scene
@@ -56,6 +57,5 @@ class Describer:
         objects = wholes(objects, self.prototypes.vocabulary, seen.room_height is not None)
         relations = relations_of(objects, seen.things.storey, self.prototypes.vocabulary)
         objects = [replace(found, box=scene.in_file(found.box), front=None) for found in objects]
-        embeddings = np.vstack([self.encoder.pool(tokens) for tokens in seen.tokens])
         cameras = [view.camera for view in seen.views]
-        return Record(len(scene.faces), cameras, embeddings, SceneGraph(objects, relations))
+        return Record(len(scene.faces), cameras, seen.embeddings, SceneGraph(objects, relations))

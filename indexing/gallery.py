@@ -9,11 +9,11 @@ from ..encoding.encoder import unit
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import LibraryError
-from ..scenes.camera import ROOM_VIEWS
-from ..semantic.occurrence import Occurrence, lesk_prior
-from ..semantic.vote import Votes, classify_views, vote
+from ..semantic.homes import HOME, rooms_held
+from ..semantic.occurrence import Occurrence, lesk_prior, presence_of
+from ..semantic.vote import Votes, classify_views, other_ballots, vote
 from .library import RECORD, Library, opened
-from .packing import CAMERA, EMBEDDING, OBJECT, RELATION, unpack
+from .packing import EMBEDDING, OBJECT, RELATION, unpack
 from .record import Record, Settings
 
 GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
@@ -36,7 +36,7 @@ class Gallery:
         self.prototypes = library.prototypes()
         self.vocabulary = self.prototypes.vocabulary
         self._labels = library.labels()
-        paths, given, named, _, self._cameras, embeddings, objects, self._relations = zip(
+        paths, given, named, _, _, embeddings, objects, self._relations = zip(
             *self._rows, strict=True
         )
         self.paths = [os.fsdecode(path) for path in paths]
@@ -72,7 +72,8 @@ class Gallery:
 
     @cached_property
     def votes(self) -> Votes:
-        return vote(self.view_classes, self.view_starts, self._named)
+        others = other_ballots(self._named, self.rooms, self.vocabulary)
+        return vote(self.view_classes, self.view_starts, others)
 
     @cached_property
     def classes(self) -> np.ndarray:
@@ -86,6 +87,8 @@ class Gallery:
         """Where its class comes from, in words."""
         if self.given[scene] >= 0:
             return "as labelled"
+        if self.class_of(scene) == HOME and self.rooms[scene].any():
+            return f"the objects of {self.rooms[scene].sum()} rooms"
         ballots = self.view_classes[self.views_of(scene)].argmax(axis=1)
         views = f"{np.count_nonzero(ballots == self.classes[scene])} of {len(ballots)} views"
         return f"its file name and {views}" if self._named[scene] == self.classes[scene] else views
@@ -94,27 +97,21 @@ class Gallery:
         return slice(*np.searchsorted(self.view_scene, [scene, scene + 1]))
 
     @cached_property
-    def profiles(self) -> np.ndarray:
-        """(scenes, places) unit vectors that queries' classes are compared with.
-
-        They come from the views' mean distribution, since whole ballots rank worse.
-        """
+    def class_shares(self) -> np.ndarray:
+        """(scenes, places), summing to 1: the views' mean, since whole ballots rank worse."""
         shares = self.votes.mean.copy()
         shares[self.given >= 0, self.given[self.given >= 0]] += GIVEN_WEIGHT
-        return unit(shares**SPREAD)
+        return shares / shares.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def profiles(self) -> np.ndarray:
+        """`class_shares` as the unit vectors that a query's classes are compared with."""
+        return unit(self.class_shares**SPREAD)
 
     @cached_property
     def rooms(self) -> np.ndarray:
-        """(scenes, places): true of a scene's class, and in a home of each room that it holds."""
-        rooms = np.zeros(self.votes.mean.shape, bool)
-        cameras, _ = joined(self._cameras, CAMERA)
-        inside = cameras["inside"]
-        home = np.bincount(self.view_scene, inside)[self.view_scene] > ROOM_VIEWS
-        rooms[self.view_scene[home & inside], self.view_classes[home & inside].argmax(axis=1)] = (
-            True
-        )
-        rooms[np.arange(len(self)), self.classes] = True
-        return rooms
+        """(scenes, places): the rooms that each home holds."""
+        return rooms_held(self.presence, self.vocabulary)
 
     @cached_property
     def object_kind(self) -> np.ndarray:
@@ -126,12 +123,9 @@ class Gallery:
 
     @cached_property
     def presence(self) -> np.ndarray:
-        """(scenes, objects): the score of the surest object of each kind, or of a kind of it."""
-        surest = np.zeros((len(self.vocabulary.objects) + 1, len(self)), np.float32)
-        np.maximum.at(surest, (self.object_kind, self.object_scene), self.objects["score"])
-        return np.array(
-            [surest[:-1][kinds].max(axis=0) for kinds in self.vocabulary.object_kinds]
-        ).T
+        """(scenes, objects): the score of the surest object of each kind."""
+        found = self.object_kind, self.objects["score"], self.object_scene
+        return presence_of(*found, len(self), self.vocabulary)
 
     @cached_property
     def occurrence(self) -> Occurrence:

@@ -12,8 +12,8 @@ from .query import Query
 
 LISTED = {CLASS: 3, OBJECTS: 8}  # the largest terms of a kind; the rest are listed as one
 REST = {CLASS: "other classes", OBJECTS: "other objects"}
-FAINT = {CLASS: 0.05, OBJECTS: 0.002, VIEW: 0.25}  # too small to be put into words
-SPOKEN = 3
+FAINT = {CLASS: 0.1, OBJECTS: 0.002, VIEW: 0.8}  # too small to be put into words
+SPOKEN, USUAL = 3, 0.4
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def explain(
     requests = {group.names[0]: group.request for group in terms if group.request}
     listings = [listed(group, scenes) for group in terms]
     in_query = {gallery.vocabulary.family_of(one.label): one.label for one in query.objects[::-1]}
+    likely = np.flatnonzero(gallery.occurrence.probability @ query.classes >= USUAL)
+    usual = {gallery.vocabulary.objects[kind].name for kind in likely}
     for number, scene in enumerate(scenes):
         own = [term for listing in listings for term in listing[number]]
         matched = [name for name, asked in requests.items() if asked.holds[scene] == asked.wanted]
@@ -47,10 +49,9 @@ def explain(
         objects = [term.name for term in told if term.kind == OBJECTS]
         if shared := [in_query[name] for name in objects if name in in_query]:
             clauses.append(f"shares the query's {series(shared[:SPOKEN])}")
-        elif objects and not requests:
-            held = series([with_article(name) for name in objects[:SPOKEN]])
-            clauses.append(f"has {held}, as the query's class tends to")
-        clauses += view_clauses(told, alone=len(clauses) == 1 and not told)
+        elif not requests and (held := [with_article(n) for n in objects if n in usual]):
+            clauses.append(f"has {series(held[:SPOKEN])}, as such places tend to")
+        clauses += view_clauses(own, told, alone=len(clauses) == 1 and not told)
         yield Explanation("; ".join(clauses) + ".", own, matched, missing)
 
 
@@ -75,11 +76,12 @@ def class_clause(gallery: Gallery, scene: int, told: Sequence[Term]) -> str:
     own = gallery.class_of(scene)
     clause = f"{with_article(own).capitalize()} ({gallery.basis_of(scene)})"
     common = next((term.name for term in told if term.kind == CLASS), None)
+    place = gallery.vocabulary.place_numbers.get(common or "")
     if common is None:
         return clause
-    if common == own:
+    if place is None or gallery.vocabulary.place_kinds[place, gallery.classes[scene]]:
         return f"{clause}, which matches the query"
-    held = gallery.rooms[scene, gallery.vocabulary.place_numbers[common]]
+    held = gallery.rooms[scene, place]
     return f"{clause} that {'holds' if held else 'partly looks like'} {with_article(common)}"
 
 
@@ -99,11 +101,13 @@ def request_clauses(requests: Mapping[str, Request], scene: int) -> Iterator[str
         yield from [form.format(series(phrases))] if phrases else []
 
 
-def view_clauses(told: Sequence[Term], alone: bool) -> Iterator[str]:
+def view_clauses(own: Sequence[Term], told: Sequence[Term], alone: bool) -> Iterator[str]:
     names = {term.name for term in told if term.kind == VIEW}
     if "picture" in names:
         yield "one view looks much like the query"
     if "sentence" in names:
         yield "one view fits the words well"
-    if alone:
+    if alone and own and max(own, key=lambda term: term.value).kind == VIEW:
+        yield "ranked mainly by the likeness of its best view"
+    elif alone:
         yield "little in it matches the query"

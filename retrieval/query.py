@@ -13,7 +13,7 @@ from ..indexing.record import Record
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import UsageError
-from ..semantic.vote import classify_queries, classify_views
+from ..semantic.vote import classify_queries
 from .reading import Reading, read
 
 MAX_TEXT = 2000
@@ -39,14 +39,15 @@ def picture_query(
 
     encoder = picture_encoder(streams)
     tokens = encoder.tokens(squared(pixels)[None])[0]
-    detections = NOTHING if detector == NONE else yolo(detector, streams).detect(pixels)
-    objects = picture_objects(encoder, tokens, detections, prototypes)
+    model = None if detector == NONE else yolo(detector, streams)
+    detections, classes = (model.detect(pixels), model.names) if model else (NOTHING, ())
+    objects = picture_objects(encoder, tokens, detections, classes, prototypes)
     looks = encoder.pool(tokens)
     return Query(name, classify_queries(looks, prototypes)[0], looks, objects, pixels)
 
 
 def scene_query(name: str, record: Record, prototypes: Prototypes, pixels: np.ndarray) -> Query:
-    classes = classify_views(record.embeddings, prototypes).mean(axis=0)
+    classes = record.votes(prototypes).mean[0]
     return Query(name, classes, record.embeddings, list(record.graph.objects), pixels)
 
 

@@ -38,7 +38,8 @@ def scores_of(terms: Sequence[Terms], gallery: Gallery) -> np.ndarray:
 def having(sense: Sense, gallery: Gallery) -> np.ndarray:
     """Which scenes hold such an object, or are or hold such a place."""
     if sense.kind == PLACE:
-        return gallery.rooms[:, list(sense.members)].max(axis=1)
+        members = list(sense.members)
+        return np.isin(gallery.classes, members) | gallery.rooms[:, members].any(axis=1)
     return np.isin(np.arange(len(gallery)), gallery.object_scene[rows_of(sense, gallery)])
 
 

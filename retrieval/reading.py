@@ -44,6 +44,10 @@ class Mention:
     at_least: bool = False
 
     @property
+    def sign(self) -> int:
+        return -1 if self.negated else 1
+
+    @property
     def label(self) -> str:
         return counted(self.sense.name, self.count) if self.count else self.sense.name
 
@@ -74,6 +78,7 @@ class Reading:
     objects: list[Mention] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)  # words that stand where an object should
+    bare: bool = False  # it names a place and no more
     affirmed: str = ""  # the sentence without what it denies, which an encoder would only attract
 
 
@@ -121,7 +126,10 @@ def read(text: str, lexicon: Lexicon, setting: Sense | None = None) -> Reading:
         affirmed.pop()
     reading = interpret(phrases, lexicon, setting)
     denies = NEGATIONS.intersection(word for word, _ in tokens)
-    return replace(reading, unknown=unknown, affirmed=" ".join(affirmed) if denies else text)
+    bare = len(reading.places) == 1 == sum(word not in GRAMMAR for word, _ in tokens)
+    return replace(
+        reading, unknown=unknown, bare=bare, affirmed=" ".join(affirmed) if denies else text
+    )
 
 
 def chunks(text: str, lexicon: Lexicon) -> Iterator[tuple[str, list[Sense]]]:

@@ -7,6 +7,7 @@ import numpy as np
 from ..encoding.encoder import unit
 from ..indexing.gallery import Gallery
 from ..ontology.lexicon import HYPERNYM
+from ..semantic.occurrence import presence_in
 from .method import CLASS, OBJECTS, VIEW, Method, Terms, view_cosines
 from .query import Query
 from .requests import object_terms, relation_terms
@@ -14,6 +15,8 @@ from .requests import object_terms, relation_terms
 # Photos stay below this cosine with any view, and a new view of the same scene is well above it.
 SAME_SCENE = 0.8
 GUESS = 0.25  # the weight of a class that a sentence only suggests
+WIDE = 0.5  # and of a hypernym
+BARE = 0.25  # of the view term, for a sentence that the class term has read in full
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,17 @@ class Semantic(Method):
     asked: float = 0.6  # objects that the sentence names
     relations: float = 0.6
     view: float = 6.0
-    sentence: float = 2.0  # the view term of a text
+    sentence: float = 7.0  # the view term of a text
 
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
         wanted = self.wanted_classes(query, gallery)
         used = np.flatnonzero(wanted)
         names = [gallery.vocabulary.places[place].name for place in used]
         terms = [Terms(CLASS, names, self.classes * gallery.profiles[:, used] * wanted[used])]
+        for place in query.reading.places:
+            if place.sense.directness == HYPERNYM:  # "a room": any of its kinds will do
+                share = gallery.class_shares[:, list(place.sense.members)].sum(1, keepdims=True)
+                terms.append(Terms(CLASS, [place.label], self.classes * place.sign * WIDE * share))
         terms.append(self.seen_objects(query, gallery))
         terms += [object_terms(mention, gallery, self.asked) for mention in query.reading.objects]
         terms += [relation_terms(link, gallery, self.relations) for link in query.reading.links]
@@ -42,7 +49,8 @@ class Semantic(Method):
             terms.append(Terms(VIEW, ["picture"], self.view * (excess**3).mean(1, keepdims=True)))
         if query.sentence is not None:
             cosines = view_cosines(query.sentence[None], gallery)
-            terms.append(Terms(VIEW, ["sentence"], self.sentence * cosines))
+            weight = self.sentence * (BARE if query.reading.bare else 1)
+            terms.append(Terms(VIEW, ["sentence"], weight * cosines))
         return terms
 
     def wanted_classes(self, query: Query, gallery: Gallery) -> np.ndarray:
@@ -52,10 +60,8 @@ class Semantic(Method):
         if not len(query.looks):
             wanted *= 0 if any(not place.negated for place in places) else GUESS
         for place in places:
-            members = list(place.sense.members)
-            if place.sense.directness != HYPERNYM and not place.negated:
-                members = [gallery.vocabulary.place_numbers[place.sense.name]]
-            wanted[members] += -1 if place.negated else 1
+            if place.sense.directness != HYPERNYM:
+                wanted[gallery.vocabulary.place_numbers[place.sense.name]] += place.sign
         liked = wanted.clip(0)
         near = self.tree * np.maximum((liked[:, None] * kinds).max(0), (kinds * liked).max(1) / 2)
         return np.where(wanted < 0, wanted, np.maximum(wanted, near))
@@ -63,11 +69,7 @@ class Semantic(Method):
     def seen_objects(self, query: Query, gallery: Gallery) -> Terms:
         """By family, weighted by how telling each is. The sentence's own have their own terms."""
         vocabulary, occurrence = gallery.vocabulary, gallery.occurrence
-        in_query = np.zeros(len(vocabulary.objects))
-        for found in query.objects:
-            if (number := vocabulary.object_numbers.get(found.label)) is not None:
-                family = vocabulary.families[number]
-                in_query[family] = max(in_query[family], found.score)
+        in_query = presence_in(query.objects, vocabulary)[0]
         weights = self.typical * np.log(occurrence.lift) @ query.classes
         weights -= self.shared * in_query * np.log(occurrence.marginal[:, 0])
         asked = [member for mention in query.reading.objects for member in mention.sense.members]

@@ -8,7 +8,6 @@ import numpy as np
 from .geometry import lengths, sizes
 
 OUTSIDE_FIELD = 40.0  # degrees
-OPEN_VIEWS, ROOM_VIEWS, HOME_VIEWS = 3, 4, 8  # of the planned rig; more did not rank better
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .camera import HOME_VIEWS, OPEN_VIEWS, ROOM_VIEWS, Camera, fitted
+from .camera import Camera, fitted
 from .geometry import lengths, sizes
 from .renderer import Renderer
 from .rooms import find_rooms, in_sight
 from .scene import Scene
 
+OPEN_VIEWS, ROOM_VIEWS, HOME_VIEWS = 3, 4, 8  # more did not rank better
 ONE_ROOM = 0.65  # where fewer spots than this see each other, there are many rooms
 PROBE_SIDE, CELLS = 20, 24
 INSIDE_FIELD, INSIDE_TILT, HEADINGS = 78.0, 14.0, 6

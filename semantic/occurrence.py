@@ -1,13 +1,37 @@
 """Occurrence distributions: how likely a scene of each class is to hold each object."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from ..detection.objects import Found
+from ..ontology.vocabulary import Vocabulary
+
 PRIOR_SCENES = 2.0  # the prior weighs as much as this many scenes of the class
 PRIOR_FLOOR, PRIOR_GAIN, PRIOR_CEILING = 0.02, 4.0, 0.8  # from Lesk's R to a probability
 Z_95 = 1.96
+
+
+def presence_of(
+    kinds: np.ndarray, scores: np.ndarray, scenes: np.ndarray, count: int, vocabulary: Vocabulary
+) -> np.ndarray:
+    """(count, objects): each scene's best score for each object, or for a kind of it.
+
+    The arguments have a row per object found; its kind is -1 outside the vocabulary.
+    """
+    surest = np.zeros((len(vocabulary.objects) + 1, count), np.float32)
+    np.maximum.at(surest, (kinds, scenes), scores)
+    broad, narrow = vocabulary.object_kinds.nonzero()
+    return np.maximum.reduceat(surest[narrow], np.flatnonzero(np.diff(broad, prepend=-1))).T
+
+
+def presence_in(objects: Sequence[Found], vocabulary: Vocabulary) -> np.ndarray:
+    """`presence_of` for one scene or picture."""
+    kinds = np.array([vocabulary.object_numbers.get(found.label, -1) for found in objects], int)
+    scores = np.array([found.score for found in objects])
+    return presence_of(kinds, scores, np.zeros_like(kinds), 1, vocabulary)
 
 
 def lesk_prior(relatedness: np.ndarray) -> np.ndarray:

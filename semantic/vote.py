@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..encoding.prototypes import TEMPERATURE, Prototypes, softmax
+from ..ontology.vocabulary import Vocabulary
+from .homes import HOME
 
 BIAS_REMOVED = 0.5
-NAME_VIEWS = 2  # a place in the file's name counts as this many views
+NAME_BALLOTS, ROOM_BALLOTS, HOME_BALLOTS = 2, 2, 10  # a view casts one
 
 
 def classify_queries(embeddings: np.ndarray, prototypes: Prototypes) -> np.ndarray:
@@ -33,16 +35,21 @@ class Votes:
         return self.shares.argmax(axis=1)
 
 
-def vote(views: np.ndarray, starts: np.ndarray, named: np.ndarray | None = None) -> Votes:
+def vote(views: np.ndarray, starts: np.ndarray, others: np.ndarray | float = 0.0) -> Votes:
     """`views` has the distributions of all scenes' views, each scene's beginning at `starts`.
 
-    `named` is the class that each file's name mentions, or -1.
+    `others` are ballots from other evidence, (scenes, classes).
     """
     ballots = np.zeros_like(views)
     ballots[np.arange(len(views)), views.argmax(axis=1)] = 1
-    summed, counts = (np.add.reduceat(rows, starts) for rows in (views, ballots))
-    if named is not None:
-        for table in (summed, counts):
-            table[named >= 0, named[named >= 0]] += NAME_VIEWS
+    summed, counts = (np.add.reduceat(rows, starts) + others for rows in (views, ballots))
     voters = counts.sum(axis=1, keepdims=True)
     return Votes(summed / voters, (counts + summed / voters) / (voters + 1))
+
+
+def other_ballots(named: np.ndarray, rooms: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+    """For the class in each file's name, or -1, and for the `rooms` that each home holds."""
+    ballots = rooms * np.float32(ROOM_BALLOTS)
+    ballots[:, vocabulary.place_numbers[HOME]] += HOME_BALLOTS * rooms.any(axis=1)
+    ballots[named >= 0, named[named >= 0]] += NAME_BALLOTS
+    return ballots

@@ -1,0 +1,101 @@
+"""The models are real. Tests that need the data beside the checkout skip without it."""
+
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import sceneseek
+from sceneseek.app.cli import main
+from sceneseek.ontology.wordnet import wordnet
+from sceneseek.runtime.errors import ModelError
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+WEIGHTS = SHARED / "weights" / "yolo11n_int8_openvino_model"
+
+os.environ["SCENESEEK_DETECTOR"] = str(WEIGHTS) if WEIGHTS.exists() else "none"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def lacking(what):
+    (pytest.fail if os.environ.get("SCENESEEK_SKIP_NOTHING") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not SHARED.exists():
+        lacking("../shared")
+    return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def with_wordnet():
+    try:
+        wordnet()
+    except ModelError:
+        lacking("WordNet")
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's folder: scenes/, library/ and sketch.png. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("demo").resolve()
+    sceneseek.demo(out=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gallery(demo):
+    return sceneseek.open_library(demo / "library")
+
+
+@pytest.fixture
+def library_copy(demo, tmp_path):
+    return shutil.copytree(demo / "library", tmp_path / "copy")
+
+
+@pytest.fixture
+def scenes(demo, tmp_path):
+    """Copies demo scenes to paths below a fresh folder, and returns that."""
+
+    def copy(names):
+        for path, name in names.items():
+            (tmp_path / "scenes" / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(demo / "scenes" / f"{name}.glb", tmp_path / "scenes" / path)
+        return (tmp_path / "scenes").resolve()
+
+    return copy
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def command():
+    """The installed command, for what only a fresh process can show."""
+    return Path(sys.executable).with_name("sceneseek")
