@@ -11,6 +11,7 @@ from ..experiments.rankings import read_distances, read_ranked_lists
 from ..runtime.errors import InputError, UsageError
 from ..runtime.output import PathLike
 
+DECISIVE = 3
 log = logging.getLogger(__name__)
 
 
@@ -36,6 +37,28 @@ def evaluate(
     if (wanted < 0).any():
         log.warning("%d queries are left out: their classes have no target.", (wanted < 0).sum())
     run, ids = Path(distances or ranks or "").expanduser(), (list(of_query), list(of_target))
-    ranked = read_distances(run, *ids, order) if distances else read_ranked_lists(run, *ids)
+    rankings = read_distances(run, *ids) if distances else {"listing": read_ranked_lists(run, *ids)}
     classes = np.array([numbers[name] for name in of_target.values()], np.int32)
-    return measure((classes[ranked] == wanted[:, None])[wanted >= 0])
+    measures = {
+        name: measure((classes[ranked] == wanted[:, None])[wanted >= 0])
+        for name, ranked in rankings.items()
+    }
+    chance = float(np.bincount(classes)[wanted[wanted >= 0]].mean() / len(classes))
+    if order not in (None, *measures):
+        raise UsageError(f"--order must be {' or '.join(measures)} for {run}.")
+    return measures[order or evident_order(measures, chance, run)]
+
+
+def evident_order(measures: dict[str, Measures], chance: float, run: Path) -> str:
+    """A matrix does not say its order, but read in the wrong one it is a random ranking."""
+    best, *others = sorted(measures, key=lambda name: -measures[name].AP)
+    if not others or measures[best] == measures[others[0]]:
+        return best
+    gain, rival = (measures[name].AP - chance for name in (best, others[0]))
+    if gain < DECISIVE * max(rival, 0.02):
+        raise UsageError(
+            f"The rows and columns of {run} could follow the .cla files' listing or the ids. "
+            "Say which: --order listing, or --order id (as in SHREC'21)."
+        )
+    log.warning("Taking %s to be in %s order: in the other it is near chance.", run.name, best)
+    return best

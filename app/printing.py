@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ..ontology.english import counted
 from .reports import BASES, table
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def search(found: SearchResult) -> Iterator[str]:
 def reading(word: Word) -> str:
     if word.label is None:
         return f"{word.phrase} is unknown (nearest: {', '.join(word.nearest)})"
-    meaning = "no " * word.negated + f"{word.count} × " * bool(word.count) + word.label
+    meaning = "no " * word.negated + (counted(word.label, word.count) if word.count else word.label)
     said = "" if word.phrase == word.label else f"{word.phrase} = "
     return said + meaning + f" ({word.synset})" * bool(word.synset)
 

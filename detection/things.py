@@ -123,7 +123,7 @@ def structure(scene: Scene, room_height: float | None) -> np.ndarray:
     node = shell_nodes(scene)
     area = np.bincount(scene.face_shell, scene.areas)
     mostly = np.bincount(node, area * fixed) > 0.75 * np.bincount(node, area)
-    return fixed | (mostly & (np.bincount(node) <= 40))[node]
+    return fixed | (mostly & (np.bincount(node) <= 40))[node] & (node.max() > 0)
 
 
 def shell_nodes(scene: Scene) -> np.ndarray:

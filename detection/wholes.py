@@ -36,7 +36,10 @@ def wholes(objects: list[Found], vocabulary: Vocabulary, indoors: bool) -> list[
         alike = (labels[:, None] == labels) & (land | built & (shared > -TOUCH).all(axis=2))
         joined = alike | joined & built
     group = linked(len(objects), *np.nonzero(joined))
-    return [whole([objects[n] for n in np.flatnonzero(group == g)]) for g in range(group.max() + 1)]
+    found = [
+        whole([objects[n] for n in np.flatnonzero(group == g)]) for g in range(group.max() + 1)
+    ]
+    return found if indoors or len(found) == len(objects) else wholes(found, vocabulary, indoors)
 
 
 def whole(parts: list[Found]) -> Found:

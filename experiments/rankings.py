@@ -1,6 +1,6 @@
 """SHREC's two ways to hand in a run: a distance matrix, or one ranked list per query.
 
-Both readers return (queries, targets): each row holds target numbers, best first, with queries
+A ranking is (queries, targets): each row holds target numbers, best first, with queries
 and targets numbered as their `.cla` files list them.
 """
 
@@ -11,15 +11,14 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from ..runtime.errors import InputError, UsageError
+from ..runtime.errors import InputError
 from ..runtime.text import decode, read_text
-
-ORDERS = ("listing", "id")
 
 
 def read_distances(
-    path: Path, queries: Sequence[str], targets: Sequence[str], order: str | None = None
-) -> np.ndarray:
+    path: Path, queries: Sequence[str], targets: Sequence[str]
+) -> dict[str, np.ndarray]:
+    """A ranking for each order that the matrix may be in: the `.cla` files' listing, or by id."""
     rows = [line for line in read_text(path).splitlines() if line.strip()]
     try:
         distances = np.loadtxt(rows, ndmin=2) if rows else np.empty((0, 0))
@@ -33,20 +32,12 @@ def read_distances(
         )
     if np.isnan(distances).any():
         raise InputError(f"{path} has a NaN in row {np.isnan(distances).any(axis=1).argmax() + 1}.")
-    if order not in (None, *ORDERS):
-        raise UsageError(f"Unknown order {order!r}. Use {' or '.join(ORDERS)}.")
-    by_id = [positions_by_id(queries), positions_by_id(targets)]
-    if order == "id" or (order is None and all(numbers is not None for numbers in by_id)):
-        if by_id[0] is None or by_id[1] is None:
-            raise InputError(f"{path} cannot be in id order: the ids are not 0, 1, 2...")
-        shuffled = distances[np.ix_(by_id[0], by_id[1])]
-        if order is None and not np.array_equal(shuffled, distances):
-            raise UsageError(
-                f"The rows and columns of {path} could follow the .cla files' listing or the ids. "
-                "Say which: --order listing, or --order id (as in SHREC'21)."
-            )
-        distances = shuffled
-    return np.argsort(distances, axis=1, kind="stable")
+    rankings = {"listing": np.argsort(distances, axis=1, kind="stable")}
+    rows_by_id, columns_by_id = positions_by_id(queries), positions_by_id(targets)
+    if rows_by_id is not None and columns_by_id is not None:
+        by_id = distances[np.ix_(rows_by_id, columns_by_id)]
+        rankings["id"] = np.argsort(by_id, axis=1, kind="stable")
+    return rankings
 
 
 def positions_by_id(ids: Sequence[str]) -> np.ndarray | None:

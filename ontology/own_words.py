@@ -47,6 +47,11 @@ def extended(vocabulary: Vocabulary, entries: Iterable[Entry]) -> Vocabulary:
         if known is not None and known.name == entry.name:
             aliases = tuple(dict.fromkeys(known.aliases + entry.aliases))
             entry = replace(known, aliases=aliases, synset=entry.synset or known.synset)
+        elif entry.kind == OBJECT and (head := vocabulary.named(OBJECT, entry.name.split()[-1])):
+            # A "school desk" is a desk, with a desk's size and place.
+            entry = replace(
+                head, name=entry.name, synset=entry.synset, aliases=entry.aliases, broader=head.name
+            )
         if entry != known:
             own[entry.kind, entry.name] = entry
     concepts = shipped() | {concept.synset: concept for concept in vocabulary.own_concepts}

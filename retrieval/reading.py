@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ..ontology.english import counted, with_article
 from ..ontology.lexicon import HYPERNYM, Lexicon, Sense, words_of
@@ -107,7 +108,7 @@ def read(text: str, lexicon: Lexicon, setting: Sense | None = None) -> Reading:
     unknown, affirmed, negated, listing = [], [], False, False
     tokens = list(chunks(text, lexicon))
     expecting = not any(senses for _, senses in tokens)  # a noun that ought to be known
-    for (word, senses), (following, _) in zip(tokens, [*tokens[1:], (",", [])], strict=True):
+    for (word, senses), (following, _) in pairwise([*tokens, (",", [])]):
         if word in NEGATIONS:
             negated, listing = True, word != "no"  # "without" governs a list, "no" one noun
         elif word in HAVING or (word in STOPS - {"or"} and not listing):

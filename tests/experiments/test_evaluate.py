@@ -70,5 +70,13 @@ def test_agrees_with_the_official_script(cli, data, case):
 def test_agrees_with_a_real_submission(cli, data, track):
     folder = data / "shrec/published" / track
     (line,) = cli("evaluate", "--distances", folder / "NPC.run1.txt", *files_in(folder)).lines
-    published = json.loads((folder / "scores.json").read_text())
-    assert (line["NN"], line["AP"]) == pytest.approx((published["NN"], published["MAP"]), abs=1e-3)
+    published = json.loads((folder / "scores.json").read_text())["shrec21_official"]
+    assert (line["NN"], line["AP"]) == pytest.approx((published["NN"], published["MAP"]), abs=1e-5)
+
+
+def test_a_matrix_whose_order_cannot_be_told_needs_saying(run, tmp_path):
+    run["queries"].write_text("PSB 1\n1 1\na 0 1\n0\n")
+    run["targets"].write_text("PSB 1\n2 3\na 0 2\n0\n2\nb 0 1\n1\n")
+    with pytest.raises(sceneseek.SceneSeekError, match="--order"):
+        sceneseek.evaluate(distances=tmp_path / "d.txt", **run)
+    assert sceneseek.evaluate(distances=tmp_path / "d.txt", order="id", **run).AP == 1

@@ -79,7 +79,7 @@ def test_own_words_name_scenes_and_objects(with_wordnet, scenes, tmp_path):
         ("giza necropolis", "cemetery.n.01"),
         ("step pyramid", "ziggurat.n.01"),
     ]
-    assert found.results[0].class_ == "giza necropolis"
+    assert found.results[0].explanation.terms[0].name == "giza necropolis"
     assert found.results[0].explanation.matched == ["step pyramid"]
 
 
