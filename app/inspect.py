@@ -19,7 +19,6 @@ from ..runtime.errors import UsageError
 from ..runtime.output import PICTURES, PathLike, listed, output_path, write_graphml
 from ..runtime.parallel import threads_for
 from ..scenes import pictures
-from ..scenes.loading import load_scene
 from ..semantic.graph import SceneGraph
 from ..semantic.vote import classify_views
 from .index import settings_for
@@ -115,8 +114,7 @@ def outputs_for(
 
 
 def inspect_scene(path: Path, describer: Describer, drawn: Sequence[Path]) -> Inspection:
-    seen, vocabulary = describer.look(load_scene(path)), describer.prototypes.vocabulary
-    record = describer.describe(seen)
+    (seen, record), vocabulary = describer.examine(path), describer.prototypes.vocabulary
     shares = record.votes(describer.prototypes, place_in_name(path, describer.lexicon)).shares[0]
     inspection = reported(path, record.triangles, shares, record.graph, vocabulary)
     for out in drawn:

@@ -148,13 +148,10 @@ def queries(
 
     def from_scene(path: Path) -> Query:
         from ..indexing.describing import Describer
-        from ..scenes.loading import load_scene
 
         describer = Describer(replace(gallery.settings, detector=detector), gallery.prototypes)
-        seen = describer.look(load_scene(path))
-        return scene_query(
-            str(path), describer.describe(seen), gallery.prototypes, seen.views[0].pixels
-        )
+        seen, record = describer.examine(path)
+        return scene_query(str(path), record, gallery.prototypes, seen.views[0].pixels)
 
     made = chain(
         each(from_picture, images, threads, on_error),

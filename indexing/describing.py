@@ -1,6 +1,7 @@
 """One scene to one record: render, encode, detect, name and relate."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from ..detection.yolo import yolo
 from ..encoding.encoder import PictureEncoder, picture_encoder, squared
 from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
+from ..runtime.errors import InputError, SceneSeekError, cause
+from ..scenes.formats.side_files import SideFiles
+from ..scenes.loading import load_scene
 from ..scenes.renderer import Renderer
 from ..scenes.rigs import rig_named
 from ..scenes.scene import Scene
@@ -38,6 +42,17 @@ class Describer:
         if self.settings.detector == NONE:
             return [NOTHING] * len(pictures)
         return yolo(self.settings.detector, self.streams).detect_views(pictures)
+
+    def examine(self, path: Path, side_files: SideFiles | None = None) -> tuple[Sightings, Record]:
+        """Whatever is wrong with the file, the error is an `InputError`."""
+        scene = load_scene(path, side_files)
+        try:
+            seen = self.look(scene)
+            return seen, self.describe(seen)
+        except SceneSeekError:
+            raise
+        except Exception as error:  # one odd scene must not cost the rest of the run
+            raise InputError(f"Cannot describe the scene {path}: {cause(error)}.") from error
 
     def look(self, scene: Scene) -> Sightings:
         renderer = Renderer(scene)

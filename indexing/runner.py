@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from ..encoding.prototypes import Prototypes
-from ..runtime.errors import InputError, SceneSeekError, cause
+from ..runtime.errors import InputError
 from ..runtime.parallel import in_parallel, threads_for
 from ..scenes.formats.side_files import SideFiles
-from ..scenes.loading import load_scene
 from .describing import Describer
 from .finding import state_of
 from .record import Record, Settings
@@ -28,13 +27,9 @@ class Outcome:
 def outcome_of(path: Path, describer: Describer) -> Outcome:
     before, side_files = state_of(path), SideFiles(path)
     try:
-        record = describer.describe(describer.look(load_scene(path, side_files)))
+        _, record = describer.examine(path, side_files)
     except InputError as error:
         return Outcome(path, None, str(error))
-    except SceneSeekError:
-        raise
-    except Exception as error:  # one odd scene must not cost the rest of the run
-        return Outcome(path, None, f"Cannot describe the scene {path}: {cause(error)}.")
     looked_at = side_files.found.union(*side_files.missing.values())
     stamp = json.dumps([before, *map(state_of, sorted(looked_at))])
     return Outcome(path, record, stamp=stamp, missing=list(side_files.missing))
