@@ -1,8 +1,9 @@
 """The `search` command."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from ..retrieval.ranking import Ranking, Result, having, rank
 from ..runtime.errors import UsageError
 from ..runtime.output import PICTURES, PathLike, output_path
 from ..runtime.parallel import threads_for
+from ..scenes.formats import READERS
 from ..scenes.pictures import picture_of, read_picture
 from .reports import OnError, each
 
@@ -85,6 +87,8 @@ def search(
     filters = [
         [words] if isinstance(words, str) else list(words) for words in (with_, without, class_)
     ]
+    if text is None and len(images) == 1 and is_sentence(images[0]):
+        images, text = (), str(images[0])
     if not images and scene is None and text is None:
         if not any(filters):
             raise UsageError("Give a query: a picture, --text or --scene.")
@@ -104,6 +108,11 @@ def search(
     if sheet and drawn:
         draw(drawn, gallery, sheet)
     return results
+
+
+def is_sentence(item: Picture) -> bool:
+    """So that `search "a kitchen"` works. A mistyped file name is still an error."""
+    return isinstance(item, str) and not re.search(r"[/\\]|\.\w", item) and not os.path.exists(item)  # noqa: PTH110
 
 
 def draw(rankings: Sequence[Ranking], gallery: Gallery, path: Path) -> None:
@@ -136,28 +145,22 @@ def queries(
     if not images and scene is None:
         yield text_query(text or "", gallery.lexicon, gallery.prototypes)
         return
-    threads, detector = threads_for(len(images)), weights.recorded(gallery.settings.detector)
+    items = [*images, scene] if scene else images
+    threads, detector = threads_for(len(items)), weights.recorded(gallery.settings.detector)
+    prototypes, settings = gallery.prototypes, replace(gallery.settings, detector=detector)
 
-    def from_picture(image: Picture) -> Query:
-        if isinstance(image, Image.Image):
-            return picture_query(
-                "picture", picture_of(image), gallery.prototypes, detector, threads
-            )
-        path = absolute(image)
-        return picture_query(str(path), read_picture(path), gallery.prototypes, detector, threads)
+    def query_of(item: Picture) -> Query:
+        if isinstance(item, Image.Image):
+            return picture_query("picture", picture_of(item), prototypes, detector, threads)
+        path = absolute(item)
+        if item is not scene and path.suffix.lower() not in READERS:
+            return picture_query(str(path), read_picture(path), prototypes, detector, threads)
+        from ..indexing.describing import Describer  # the renderer is slow to import
 
-    def from_scene(path: Path) -> Query:
-        from ..indexing.describing import Describer
+        seen, record = Describer(settings, prototypes, threads).examine(path)
+        return scene_query(str(path), record, prototypes, seen.views[0].pixels)
 
-        describer = Describer(replace(gallery.settings, detector=detector), gallery.prototypes)
-        seen, record = describer.examine(path)
-        return scene_query(str(path), record, gallery.prototypes, seen.views[0].pixels)
-
-    made = chain(
-        each(from_picture, images, threads, on_error),
-        each(from_scene, [absolute(scene)] if scene else [], 1, on_error),
-    )
-    for query in made:
+    for query in each(query_of, items, threads, on_error):
         yield query if text is None else refined(query, text, gallery.lexicon)
 
 

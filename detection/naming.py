@@ -13,6 +13,7 @@ from ..scenes.geometry import renumbered, sizes
 from ..scenes.renderer import Renderer, View
 from .detections import Detections
 from .lifting import lifted
+from .node_names import named_as
 from .objects import NAME, REGION, YOLO, Found
 from .plausibility import open_air_logits, place_logits, size_logits
 from .portraits import leaning, open_side, portrait
@@ -99,11 +100,8 @@ def name_things(
             hints[YOLO][row, :-1] = np.maximum(hints[YOLO][row, :-1], YOLO_WEIGHT * score * kinds)
         elif row >= 0 and score >= OWN_CLASS:
             own_classes[row] = max(own_classes.get(row, (0, "")), (score, label))
-    for row, own in enumerate(faces if lexicon else []):
-        chain = scene.nodes[np.bincount(scene.face_mesh[own], scene.areas[own]).argmax()]
-        senses = (lexicon and lexicon.mentioned(name, OBJECT) for name in reversed(chain))
-        if sense := next(filter(None, senses), None):
-            hints[NAME][row, list(sense.members)] = NAME_WEIGHT
+    for row, sense in enumerate(named_as(scene, faces, lexicon) if lexicon else []):
+        hints[NAME][row, list(sense.members if sense else [])] = NAME_WEIGHT
     logits += hints[YOLO] + hints[NAME]
     known = legible[shape] | hints[NAME].any(axis=1)
     if indoors:

@@ -12,12 +12,14 @@ LONGEST_SIDE = 640  # no network here looks at more
 MAX_PIXELS = 250_000_000  # above a 200-megapixel phone camera
 SUFFIXES = frozenset({".bmp", ".gif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"})
 
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns from here, and refuses from twice that
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
 
 def read_picture(path: Path) -> np.ndarray:
     """(height, width, 3) uint8, at most 640 pixels long."""
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or MAX_PIXELS, MAX_PIXELS // 2)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+        with Image.open(path) as image:
             image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             return picture_of(image)
     except UnidentifiedImageError:
@@ -28,7 +30,7 @@ def read_picture(path: Path) -> np.ndarray:
 
 def upright_size(path: Path) -> tuple[int, int]:
     """The width and height, as a viewer shows it, of a picture that can be read."""
-    with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+    with Image.open(path) as image:
         on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         return (image.height, image.width) if on_its_side else image.size
 

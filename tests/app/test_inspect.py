@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ import trimesh
 from PIL import Image
 
 import sceneseek
+from sceneseek.app.demo_scenes import bedroom as build_bedroom
 
 Z_UP_CENTIMETRES = np.array([[100, 0, 0, 5000], [0, 0, -100, 0], [0, 100, 0, 0], [0, 0, 0, 1]])
 
@@ -74,3 +77,14 @@ def test_a_bad_file_does_not_cost_the_others(cli, demo, tmp_path):
     assert ran.status == 1
     assert "absent.glb" in ran.err
     assert "pyramid.n.03" in ran.out
+
+
+@pytest.mark.parametrize("rename", ["Box{:03}", "piano"])
+def test_default_names_and_the_whole_rooms_name_are_no_evidence(tmp_path, rename):
+    model = build_bedroom()
+    numbers = {nodes: n for n, nodes in enumerate(dict.fromkeys(m.nodes for m in model.meshes))}
+    model.meshes = [replace(m, nodes=(rename.format(numbers[m.nodes]),)) for m in model.meshes]
+    model.save(tmp_path / "a.glb")
+    (found,) = sceneseek.inspect(tmp_path / "a.glb")
+    assert "bed" in {one.label for one in found.objects}
+    assert not {"box", "piano"} & {one.label for one in found.objects}

@@ -189,3 +189,8 @@ def test_taking_an_object_out_changes_its_term_and_the_score_alike(demo, gallery
     assert score == pytest.approx(term, abs=1e-6)
     family = [gallery.vocabulary.family_of(found.label) for found in record.graph.objects]
     assert term > 0 or family.count(family[number]) > 1
+
+
+def test_a_bare_sentence_or_scene_needs_no_option(gallery, demo):
+    for query in ("a windmill", demo / "scenes/windmill.glb"):
+        assert names(sceneseek.search(query, library=gallery)[0])[0] == "windmill"
