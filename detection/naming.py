@@ -107,7 +107,9 @@ def name_things(
     if indoors:
         logits += place_logits(scene, things, chosen, vocabulary.objects)
     else:
-        logits += open_air_logits(scene, boxes, seen.embeddings, prototypes)
+        logits += open_air_logits(
+            scene, boxes, vocabulary.objects, prototypes.outdoors(seen.embeddings)
+        )
     logits[known] += size_logits(
         boxes[known] / things.storey, logits[known], vocabulary.objects, indoors
     )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logsumexp
 
-from ..encoding.prototypes import TEMPERATURE, Prototypes, softmax
 from ..ontology.vocabulary import Entry
 from ..scenes.geometry import sizes
 from ..scenes.renderer import Caster
@@ -83,16 +82,13 @@ def place_logits(
 
 
 def open_air_logits(
-    scene: Scene, boxes: np.ndarray, embeddings: np.ndarray, prototypes: Prototypes
+    scene: Scene, boxes: np.ndarray, objects: Sequence[Entry], outdoors: float
 ) -> np.ndarray:
     """(things, objects + 1) outside a room: a small white thing is not snow.
 
-    Nor is a water tower a stool, as far as the views' `embeddings` say that this is outdoors.
+    Nor is a water tower a stool, as far as the scene is `outdoors`.
     """
-    vocabulary = prototypes.vocabulary
-    stands = np.array([entry.stands for entry in vocabulary.objects] + [""])
+    stands = np.array([entry.stands for entry in objects] + [""])
     narrow = sizes(boxes)[:, ::2].max(axis=1) < LAND_WIDTH * sizes(scene.box).max()
-    places = softmax(TEMPERATURE * embeddings @ prototypes.places.T).mean(axis=0)
-    outdoors = places @ [place.setting == "outdoor" for place in vocabulary.places]
     of_a_room = ~np.isin(stands, ["ground", "land", ""])
     return -RULED_OUT * np.outer(narrow, stands == "land") - 2 * MISPLACED * outdoors * of_a_room

@@ -67,3 +67,8 @@ class Prototypes:
         # What any render says of each place, whatever it shows: bare ones lean to "corridor".
         self.render_bias = self.places @ table["clutter"]
         self.blanks = table["blanks"].astype(np.float32)
+
+    def outdoors(self, embeddings: np.ndarray) -> float:
+        """The probability that these pictures show an outdoor place."""
+        places = softmax(TEMPERATURE * embeddings @ self.places.T).mean(axis=0)
+        return float(places @ [place.setting == "outdoor" for place in self.vocabulary.places])

@@ -25,6 +25,8 @@ from ..semantic.graph import SceneGraph
 from ..semantic.relations import relations_of
 from .record import Record, Settings
 
+INDOORS = 0.3
+
 
 class Describer:
     """Safe to call from `streams` threads at once. The networks load on first use."""
@@ -60,9 +62,11 @@ class Describer:
         views = [renderer.view(camera) for camera in plan.cameras]
         pictures = [view.pixels for view in views]
         tokens = [self.encoder.tokens(squared(picture)[None])[0] for picture in pictures]
-        things = find_things(scene, plan.room_height)
-        embeddings, found = np.vstack([*map(self.encoder.pool, tokens)]), self.detect(pictures)
-        return Sightings(renderer, plan.room_height, views, tokens, embeddings, found, things)
+        embeddings, height = np.vstack([*map(self.encoder.pool, tokens)]), plan.room_height
+        if height is None and self.prototypes.outdoors(embeddings) < INDOORS:
+            height = plan.wall_height
+        things = find_things(scene, height)
+        return Sightings(renderer, height, views, tokens, embeddings, self.detect(pictures), things)
 
     def describe(self, seen: Sightings) -> Record:
         scene = seen.renderer.scene

@@ -17,7 +17,6 @@ from .packing import EMBEDDING, OBJECT, RELATION, unpack
 from .record import Record, Settings
 
 GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
-SPREAD = 0.75  # below 1, a scene's lesser classes count for more
 
 
 def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
@@ -106,7 +105,7 @@ class Gallery:
     @cached_property
     def profiles(self) -> np.ndarray:
         """`class_shares` as the unit vectors that a query's classes are compared with."""
-        return unit(self.class_shares**SPREAD)
+        return unit(self.class_shares)
 
     @cached_property
     def rooms(self) -> np.ndarray:

@@ -18,7 +18,7 @@ ONE_ROOM = 0.65  # where fewer spots than this see each other, there are many ro
 PROBE_SIDE, CELLS = 20, 24
 INSIDE_FIELD, INSIDE_TILT, HEADINGS = 78.0, 14.0, 6
 CUTAWAY_TILT = 58.0
-LARGE_SHELL = 0.12  # what a wall is worth beside a piece of furniture
+LARGE_SHELL, LARGE_OUTSIDE = 0.12, 0.3  # what a wall is worth beside a piece of furniture
 SEEN_BEFORE = 0.5  # what a detail is still worth after one view of it
 OVERVIEW = 0.2  # an overview must show this share of what the best inside view shows
 
@@ -35,6 +35,7 @@ class Probe:
 class Plan:
     cameras: list[Camera]
     room_height: float | None  # None for a scene that is seen from outside
+    wall_height: float | None = None  # of such a scene, if it may be a room with open sides
 
 
 def planned(renderer: Renderer, seed: int = 0) -> Plan:
@@ -49,13 +50,17 @@ def planned(renderer: Renderer, seed: int = 0) -> Plan:
     found = probe(renderer, cameras)
     within = np.array([camera.inside for camera in cameras])
     without = np.array([not camera.inside and camera.cut is None for camera in cameras])
+    if within.any():  # a camera that sees mostly backs of faces stands in something solid
+        within &= found.fronts >= 0.5 * np.median(found.fronts[within])
     if not is_room(found, within, without):
-        evenly = np.ones(len(found.small))
-        return Plan(most_seen(cameras, found.seen, evenly, without, OPEN_VIEWS), None)
+        walled = len(rooms.eyes) and rooms.height > 0.5 * sizes(renderer.scene.box)[1]
+        worth = np.where(found.small, 1, LARGE_OUTSIDE if walled else 1)
+        chosen = most_seen(cameras, found.seen, worth, without, OPEN_VIEWS)
+        return Plan(chosen, None, rooms.height if walled else None)
 
     worth = np.where(found.small, 1, LARGE_SHELL) * found.seen[within].any(axis=0)
     totals = found.seen @ worth
-    best = int(np.argmax(totals * ~within))
+    best = int(np.argmax(totals * [not camera.inside for camera in cameras]))
     overview = [cameras[best]] if totals[best] > OVERVIEW * totals[within].max() else []
     count = (HOME_VIEWS if in_sight(renderer, rooms) < ONE_ROOM else ROOM_VIEWS) - len(overview)
     return Plan(most_seen(cameras, found.seen, worth, within, count) + overview, rooms.height)

@@ -26,6 +26,8 @@ def find_rooms(renderer: Renderer, random: np.random.Generator) -> Rooms:
     for kind in (roofed, ~roofed):
         if gap[kind].sum() > 0.1 * gap.sum():
             headroom = weighted_quantile(gap[kind], gap[kind], 0.6)
+            if kind is roofed and is_furniture(headroom, gap[~roofed], renderer.scene.box):
+                continue
             rise = np.where(gap < headroom, gap - (1 - EYE) * headroom, EYE * headroom)
             spots = (floor + rise[:, None] * [0, 1, 0])[kind & (gap > 0.7 * headroom)]
             spots = spots[between_walls(renderer, spots, headroom)]
@@ -35,6 +37,13 @@ def find_rooms(renderer: Renderer, random: np.random.Generator) -> Rooms:
                 if kind is roofed:
                     cut = float(np.quantile(spots[:, 1], 0.75)) + 0.2 * headroom
     return Rooms(np.concatenate(eyes), height, cut)
+
+
+def is_furniture(headroom: float, open_gaps: np.ndarray, box: np.ndarray) -> bool:
+    """In a tall, compact scene with much open floor, a low roof is a table or a cupboard."""
+    width, height, depth = sizes(box)
+    open_floor = np.count_nonzero(open_gaps > 0.8 * height) / COLUMNS
+    return headroom < 0.4 * height and height > 0.4 * max(width, depth) and open_floor > 0.2
 
 
 def floors(renderer: Renderer, random: np.random.Generator) -> tuple[np.ndarray, ...]:
