@@ -18,8 +18,8 @@ DATA = SHARED / "data"
 SCENES = sorted((DATA / "scenes").glob("*/*.glb"))
 OURS = [str(Path(sys.executable).with_name("sceneseek"))]
 PEER = [sys.executable, str(SHARED / "peer" / "stock_pipeline.py")]
-# Libraries are kept here between runs, and brought up to date by each.
-WORK = Path(os.environ.get("BENCHMARK_WORK") or Path(tempfile.gettempdir(), "sceneseek-benchmarks"))
+SCRATCH = tempfile.TemporaryDirectory()
+WORK = Path(SCRATCH.name).resolve()
 
 os.environ.setdefault("SCENESEEK_DETECTOR", str(SHARED / "weights" / "yolo11n_int8_openvino_model"))
 
@@ -43,12 +43,6 @@ def run(*command):
     if status:
         sys.exit(f"{command[0]} {command[1]} failed")
     return Run(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
-
-
-def library():
-    """All the scenes, indexed without names."""
-    run(*OURS, "index", DATA / "scenes", "--library", WORK / "library", "--ignore-names")
-    return WORK / "library"
 
 
 def score(kind, truth, lines):

@@ -1,11 +1,12 @@
 """Ranking quality through the command, beside the peer's; then with each part of the score off."""
 
 import argparse
+import tempfile
 import zlib
 from pathlib import Path
 
 import numpy as np
-from harness import DATA, OURS, PEER, SCENES, WORK, library, run, score, show
+from harness import DATA, OURS, PEER, SCENES, WORK, run, score, show
 
 import sceneseek
 from sceneseek import Semantic
@@ -15,6 +16,7 @@ from sceneseek.retrieval.ranking import scores_of
 
 PICTURES = {kind: sorted(p for p in DATA.glob(f"{kind}/*/*")) for kind in ("photos", "sketches")}
 CLASS_NAMES = sorted({scene.parent.name.replace("_", " ") for scene in SCENES})
+PEER_LIBRARY = Path(tempfile.gettempdir(), "sceneseek-peer.npz")  # kept: it takes 15 minutes
 VARIANTS = {
     "default": Semantic(),
     "class term off": Semantic(classes=0),
@@ -47,8 +49,8 @@ def through_commands(folder, with_peer):
     found["class names"] = [
         run(*OURS, "search", "--text", n, *everything).lines[0] for n in CLASS_NAMES
     ]
-    if with_peer and not (WORK / "peer.npz").exists():
-        run(*PEER, "index", *SCENES, "--library", WORK / "peer.npz")
+    if with_peer and not PEER_LIBRARY.exists():
+        run(*PEER, "index", *SCENES, "--library", PEER_LIBRARY)
     rows = []
     for kind, lines in found.items():
         ours = quality(lines := paths_only(lines))
@@ -56,9 +58,7 @@ def through_commands(folder, with_peer):
         if kind in PICTURES:
             row[4] = quality(held_out(lines))["AP"]
         if kind in PICTURES and with_peer:
-            peer = run(
-                *PEER, "search", *PICTURES[kind], "--library", WORK / "peer.npz", "--top", 9999
-            )
+            peer = run(*PEER, "search", *PICTURES[kind], "--library", PEER_LIBRARY, "--top", 9999)
             row[5:] = map(quality(peer.lines).get, ("NN", "AP"))
         rows.append(row)
     show(["queries", "count", "NN", "AP", "AP, held-out half", "peer NN", "peer AP"], rows)
@@ -92,5 +92,7 @@ def with_parts_off(gallery):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-peer", action="store_true", help="the peer takes about 20 minutes")
-    through_commands(library(), not parser.parse_args().no_peer)
+    with_peer = not parser.parse_args().no_peer
+    run(*OURS, "index", DATA / "scenes", "--library", WORK / "library", "--ignore-names")
+    through_commands(WORK / "library", with_peer)
     with_parts_off(sceneseek.open_library(WORK / "library"))

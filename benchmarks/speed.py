@@ -1,10 +1,8 @@
 """Time and memory of whole processes, ours beside the peer's. Run it on an idle machine."""
 
 import random
-import tempfile
-from pathlib import Path
 
-from harness import DATA, OURS, PEER, SCENES, run, show
+from harness import DATA, OURS, PEER, SCENES, WORK, run, show
 
 SAMPLE, REPEATS = 40, 3
 
@@ -13,11 +11,11 @@ def best(*command):
     return min((run(*command) for _ in range(REPEATS)), key=lambda one: one.seconds)
 
 
-def main(folder):
+def main():
     scenes = random.Random(1).sample(SCENES, SAMPLE)
     photos = random.Random(1).sample(sorted(DATA.glob("photos/*/*.jpg")), 100)
-    ours, theirs = ["--library", folder / "library"], ["--library", folder / "peer.npz"]
-    run(*OURS, "index", *scenes[:2], "--library", folder / "warm")  # fill both model caches
+    ours, theirs = ["--library", WORK / "library"], ["--library", WORK / "peer.npz"]
+    run(*OURS, "index", *scenes[:2], "--library", WORK / "warm")  # fill both model caches
     run(*PEER, "index", scenes[0], *theirs)
     index = [*OURS, "index", *scenes, *ours, "--ignore-names"]
     pairs = {f"index {SAMPLE} scenes": (run(*index), run(*PEER, "index", *scenes, *theirs))}
@@ -46,5 +44,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    main()
