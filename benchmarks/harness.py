@@ -21,6 +21,7 @@ PEER = [sys.executable, str(SHARED / "peer" / "stock_pipeline.py")]
 SCRATCH = tempfile.TemporaryDirectory()
 WORK = Path(SCRATCH.name).resolve()
 
+os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")  # the peer's loading reports
 os.environ.setdefault("SCENESEEK_DETECTOR", str(SHARED / "weights" / "yolo11n_int8_openvino_model"))
 
 

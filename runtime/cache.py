@@ -31,7 +31,7 @@ def exported(name: str, module: str, *arguments: str) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         if not folder.is_dir():
-            log.info("Preparing %s in %s (first use only).", name, folder.parent)
+            log.info("First use: fetching and preparing %s. This can take minutes.", folder)
             draft = Path(scratch, "export")
             draft.mkdir()
             command = [sys.executable, "-m", module, str(draft), *arguments]
