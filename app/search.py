@@ -88,7 +88,7 @@ def search(
         [words] if isinstance(words, str) else list(words) for words in (with_, without, class_)
     ]
     if text is None and len(images) == 1 and is_sentence(images[0]):
-        images, text = (), str(images[0])
+        text, images = str(images[0]), images[1:]
     if not images and scene is None and text is None:
         if not any(filters):
             raise UsageError("Give a query: a picture, --text or --scene.")

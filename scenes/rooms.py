@@ -42,7 +42,7 @@ def find_rooms(renderer: Renderer, random: np.random.Generator) -> Rooms:
 def is_furniture(headroom: float, open_gaps: np.ndarray, box: np.ndarray) -> bool:
     """In a tall, compact scene with much open floor, a low roof is a table or a cupboard."""
     width, height, depth = sizes(box)
-    open_floor = np.count_nonzero(open_gaps > 0.8 * height) / COLUMNS
+    open_floor = int(np.count_nonzero(open_gaps > 0.8 * height)) / COLUMNS
     return headroom < 0.4 * height and height > 0.4 * max(width, depth) and open_floor > 0.2
 
 
