@@ -6,6 +6,7 @@ import sceneseek
 from sceneseek.encoding.encoder import MODEL, picture_encoder, text_encoder, unit
 from sceneseek.encoding.prototypes import Prototypes, by_template
 from sceneseek.ontology.vocabulary import Vocabulary
+from sceneseek.runtime.device import precision
 from sceneseek.scenes.loading import load_scene
 from sceneseek.scenes.planning import planned
 from sceneseek.scenes.renderer import Renderer
@@ -38,10 +39,11 @@ def test_the_shipped_embeddings_are_those_of_the_vocabulary(number):
     assert prototypes.objects[number] @ fresh > 0.995
 
 
+@pytest.mark.skipif(precision() != "int8", reason="this CPU does not use int8")
 def test_a_library_of_one_precision_searches_well_with_the_other(demo, monkeypatch):
     scores = []
-    for precision in ("float32", "int8"):
-        monkeypatch.setenv("SCENESEEK_PRECISION", precision)
+    for name in ("float32", "int8"):
+        monkeypatch.setenv("SCENESEEK_PRECISION", name)
         (found,) = sceneseek.search(demo / "sketch.png", library=demo / "library", top=1)
         scores.append(found.results[0].score)
     assert scores[0] != scores[1] == pytest.approx(scores[0], abs=0.05)
