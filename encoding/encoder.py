@@ -56,9 +56,9 @@ class PictureEncoder:
         masks = whole if masks is None else np.vstack([whole, masks], dtype=np.float32)
         return unit(self._pooling(tokens, masks))
 
-    def embed(self, picture: np.ndarray, masks: np.ndarray | None = None) -> np.ndarray:
-        """`pool` for one picture of any size."""
-        return self.pool(self.tokens(squared(picture)[None])[0], masks)
+    def embed(self, picture: np.ndarray) -> np.ndarray:
+        """(1, 768) for one picture of any size."""
+        return self.pool(self.tokens(squared(picture)[None])[0])
 
 
 class TextEncoder:

@@ -1,8 +1,6 @@
 """WordNet's hypernyms, over the concepts of one vocabulary."""
 
-from collections.abc import Mapping, Sequence
-
-import numpy as np
+from collections.abc import Mapping
 
 from .concepts import Concept
 
@@ -31,13 +29,3 @@ class Taxonomy:
         up, down = self.lineage(start), self.lineage(end)
         common = sum(a == b for a, b in zip(up, down, strict=False))
         return up[: common - 1 : -1] + down[common - 1 :]
-
-    def distances(self, synsets: Sequence[str]) -> np.ndarray:
-        """The number of steps in `path`, for every pair."""
-        lineages = [self.lineage(synset) for synset in synsets]
-        nodes = {node: n for n, node in enumerate({n: 0 for line in lineages for n in line})}
-        member = np.zeros((len(synsets), len(nodes)), np.float32)
-        for row, lineage in zip(member, lineages, strict=True):
-            row[[nodes[node] for node in lineage]] = 1
-        depth = member.sum(axis=1)
-        return depth[:, None] + depth - 2 * member @ member.T

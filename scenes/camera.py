@@ -39,12 +39,6 @@ class Camera:
             return np.zeros(len(rays), np.float32)
         return np.maximum(np.float32(self.cut - self.position[1]) / rays[:, 1], 0)
 
-    def project(self, points: np.ndarray) -> np.ndarray:
-        """(points, 3): across and down the picture from 0 to 1, and depth."""
-        right, up, back = self.axes @ (points - self.position).T
-        reach = np.maximum(-back, 1e-9) * self.spread * 2
-        return np.stack([0.5 + right / reach, 0.5 - up / reach, -back], axis=1)
-
 
 def axes_of(azimuth: float, elevation: float) -> np.ndarray:
     """The camera's right, up and backward directions, as rows."""
