@@ -20,7 +20,6 @@ class Statistics:
     def __init__(self, library: PathLike | Gallery | None) -> None:
         self.gallery = None if library is None else open_library(library)
         self.vocabulary = self.gallery.vocabulary if self.gallery else Vocabulary()
-        self.lexicon = Lexicon(self.vocabulary)
         self.basis, self.classes = "wordnet", np.empty(0, int)
         self.holds = np.empty((0, len(self.vocabulary.objects)), bool)
         if self.gallery:
@@ -29,6 +28,10 @@ class Statistics:
             self.classes, self.holds = self.gallery.classes, self.gallery.presence > 0
         self.places = [place.name for place in self.vocabulary.places]
         self.in_use = np.unique(self.classes).tolist() or list(range(len(self.places)))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return self.gallery.lexicon if self.gallery else Lexicon(self.vocabulary)
 
     def _table(
         self, names: Sequence[str], holds: np.ndarray, relatedness: np.ndarray

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ..ontology.vocabulary import Entry
-from ..scenes.geometry import sizes
+from ..scenes.geometry import level_directions, sizes
 from ..scenes.renderer import Caster
 from ..scenes.scene import Scene
 from .things import Things
@@ -52,8 +52,7 @@ def place_logits(
     """(chosen, objects + 1) in a room: a sofa stands on the floor, a window is in a wall."""
     boxes, storey = things.boxes[chosen], things.storey
     centre, half = boxes.mean(axis=1), sizes(boxes) / 2
-    turns = np.radians(np.arange(0, 360, 15))
-    level = np.stack([np.sin(turns), np.zeros_like(turns), np.cos(turns)], axis=1)
+    level = level_directions(15)
     ways = np.vstack([[0, -1, 0], [0, 1, 0], level])
     distance = np.full((len(boxes), len(ways)), np.inf)
     if len(walls := np.flatnonzero(things.of_face[:-1] < 0)):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ..scenes.camera import fitted
-from ..scenes.geometry import lengths, sizes
+from ..scenes.geometry import lengths, level_directions, sizes
 from ..scenes.renderer import Caster, Renderer
 from ..scenes.scene import Scene
 
@@ -28,8 +28,7 @@ def leaning(scene: Scene, faces: np.ndarray, box: np.ndarray) -> np.ndarray:
 def open_side(renderer: Renderer, faces: np.ndarray, box: np.ndarray, storey: float) -> np.ndarray:
     """The level direction in which a thing shows most of itself to free space."""
     scene = renderer.scene
-    turns = np.radians(np.arange(0, 360, 15))
-    ways = np.stack([np.sin(turns), np.zeros_like(turns), np.cos(turns)], axis=1)
+    ways = level_directions(15)
     faces = faces[:: 1 + len(faces) // 2000]
     centre = box.mean(axis=0)
     reach = ((scene.vertices[scene.faces[faces].ravel()] - centre) @ ways.T).max(axis=0)

@@ -68,7 +68,11 @@ class Prototypes:
         self.render_bias = self.places @ table["clutter"]
         self.blanks = table["blanks"].astype(np.float32)
 
+    def classify(self, embeddings: np.ndarray) -> np.ndarray:
+        """(embeddings, places) probabilities."""
+        return softmax(TEMPERATURE * embeddings @ self.places.T)
+
     def outdoors(self, embeddings: np.ndarray) -> float:
         """The probability that these pictures show an outdoor place."""
-        places = softmax(TEMPERATURE * embeddings @ self.places.T).mean(axis=0)
+        places = self.classify(embeddings).mean(axis=0)
         return float(places @ [place.setting == "outdoor" for place in self.vocabulary.places])

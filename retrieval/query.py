@@ -13,7 +13,6 @@ from ..indexing.record import Record
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import UsageError
-from ..semantic.vote import classify_queries
 from .reading import Reading, read
 
 MAX_TEXT = 2000
@@ -43,7 +42,7 @@ def picture_query(
     detections, classes = (model.detect(pixels), model.names) if model else (NOTHING, ())
     objects = picture_objects(encoder, tokens, detections, classes, prototypes)
     looks = encoder.pool(tokens)
-    return Query(name, classify_queries(looks, prototypes)[0], looks, objects, pixels)
+    return Query(name, prototypes.classify(looks)[0], looks, objects, pixels)
 
 
 def scene_query(name: str, record: Record, prototypes: Prototypes, pixels: np.ndarray) -> Query:
@@ -61,7 +60,7 @@ def text_query(text: str, lexicon: Lexicon, prototypes: Prototypes) -> Query:
             members = list(place.sense.members) if own is None else [own]
             classes[members] += 1 / len(members)
     if not classes.any():
-        classes += 1 if sentence is None else classify_queries(sentence[None], prototypes)[0]
+        classes += 1 if sentence is None else prototypes.classify(sentence[None])[0]
     return Query(text, classes / classes.sum(), text=text, sentence=sentence, reading=reading)
 
 

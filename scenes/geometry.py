@@ -13,6 +13,12 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
+def level_directions(step: float) -> np.ndarray:
+    """Unit vectors all round the vertical, `step` degrees apart."""
+    turns = np.radians(np.arange(0, 360, step))
+    return np.stack([np.sin(turns), np.zeros_like(turns), np.cos(turns)], axis=1)
+
+
 def linked(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Number the groups that the links between `count` items form."""
     from scipy.sparse import coo_array  # slow to import, and a search needs none of it

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .geometry import sizes, weighted_quantile
+from .geometry import level_directions, sizes, weighted_quantile
 from .renderer import Renderer
 
 COLUMNS = 200
@@ -74,8 +74,7 @@ def floors(renderer: Renderer, random: np.random.Generator) -> tuple[np.ndarray,
 def between_walls(renderer: Renderer, eyes: np.ndarray, headroom: float) -> np.ndarray:
     """Which eyes have walls on at least two sides, and room to stand: not foliage, no cupboard."""
     scene = renderer.scene
-    turns = np.radians(np.arange(0, 360, 22.5))
-    level = np.stack([np.sin(turns), np.zeros_like(turns), np.cos(turns)], axis=1)
+    level = level_directions(22.5)
     hits = renderer.caster.cast(eyes.repeat(len(level), axis=0), np.tile(level, (len(eyes), 1)))
     face, distance = (column.reshape(len(eyes), len(level)) for column in hits[:2])
     wall = (face >= 0) & ~scene.surfaces.holed[scene.face_material[face]]

@@ -12,11 +12,6 @@ BIAS_REMOVED = 0.5
 NAME_BALLOTS, ROOM_BALLOTS, HOME_BALLOTS = 2, 2, 10  # a view casts one
 
 
-def classify_queries(embeddings: np.ndarray, prototypes: Prototypes) -> np.ndarray:
-    """(queries, places) probabilities."""
-    return softmax(TEMPERATURE * embeddings @ prototypes.places.T)
-
-
 def classify_views(embeddings: np.ndarray, prototypes: Prototypes) -> np.ndarray:
     """(views, places) probabilities."""
     similarity = embeddings @ prototypes.places.T
