@@ -7,21 +7,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .app.benchmark import benchmark as benchmark
     from .app.demo import demo as demo
     from .app.evaluate import evaluate as evaluate
     from .app.index import index as index
     from .app.inspect import inspect as inspect
+    from .app.methods import methods as methods
     from .app.relate import relate as relate
     from .app.render import render as render
     from .app.search import open_library as open_library
     from .app.search import search as search
+    from .app.train import train as train
     from .app.tree import tree as tree
+    from .indexing.examples import Extractor as Extractor
+    from .retrieval.learning.features import Deep as Deep
+    from .retrieval.method import Classifier as Classifier
+    from .retrieval.method import Method as Method
+    from .retrieval.method import Terms as Terms
     from .retrieval.semantic import Semantic as Semantic
     from .runtime.errors import SceneSeekError as SceneSeekError
 
-_VERBS = ("demo", "evaluate", "index", "inspect", "relate", "render", "search", "tree")
+_VERBS: tuple[str, ...] = (
+    "demo",
+    "evaluate",
+    "index",
+    "inspect",
+    "relate",
+    "render",
+    "search",
+    "tree",
+)
+_VERBS += ("benchmark", "methods", "train")
 _HOMES = {verb: f"app.{verb}" for verb in _VERBS} | {
     "open_library": "app.search",
+    "Extractor": "indexing.examples",
+    "Deep": "retrieval.learning.features",
+    **dict.fromkeys(("Classifier", "Method", "Terms"), "retrieval.method"),
     "Semantic": "retrieval.semantic",
     "SceneSeekError": "runtime.errors",
 }

@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 
 from ..runtime.errors import UsageError
 
+CAMERAS = "the cameras: planned (default), paper or equator"
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -46,8 +48,13 @@ def parser() -> Parser:
         own.add_argument("--json", action="store_true", help="print JSON, one object per line")
         return own.add_argument
 
-    def describing(add: Any) -> None:
+    def seeing(add: Any) -> None:
         add("--detector", metavar="WEIGHTS", help='YOLO weights by name or path, or "none"')
+        add("--views", metavar="RIG", help=CAMERAS)
+        add("--vocabulary", metavar="FILE", help="your own places and objects")
+
+    def describing(add: Any) -> None:
+        seeing(add)
         add("--ignore-names", action="store_true", help="take no evidence from file and node names")
         add(
             "--use-names",
@@ -55,8 +62,16 @@ def parser() -> Parser:
             action="store_false",
             help="the reverse; the default",
         )
-        add("--views", metavar="RIG", help="the cameras: planned (default) or paper")
-        add("--vocabulary", metavar="FILE", help="your own places and objects")
+
+    def learning(add: Any, required: bool) -> None:
+        layout = "a subfolder per class, or .cla files"
+        add("--queries", required=required, metavar="DIR", help=f"pictures: {layout}")
+        add("--targets", required=required, metavar="DIR", help=f"scenes: {layout}")
+        add("--set", action="append", metavar="METHOD.OPTION=VALUE", help="change an option")
+        add("--budget", metavar="quick|paper", help="for a CPU (default), or as published")
+        add("--seed", type=int, metavar="N", help="default: 0")
+        add("--cache", metavar="DIR", help="for views and features (default: beside the output)")
+        seeing(add)
 
     add = command("demo", "build a few scenes, index them and search them", "--out demo-output")
     add("--out", metavar="DIR", help="for the scenes, library and sheet (default: demo-output)")
@@ -66,6 +81,7 @@ def parser() -> Parser:
     add("inputs", nargs="+", metavar="PATH", help="folders or scene files")
     add("--library", required=True, metavar="LIB", help="a folder; it keeps the options below")
     add("--labels", metavar="SOURCE", help='true classes: "folders", a .cla or CSV file, or "none"')
+    add("--model", metavar="MODEL", help='rank by this model from train, or "none"')
     describing(add)
 
     example = '--text "a bedroom with a lamp on a desk" --library lib --out sheet.png'
@@ -75,7 +91,8 @@ def parser() -> Parser:
     add("--scene", metavar="FILE", help="a 3D scene as the query")
     add("--library", required=True, metavar="LIB", help="made by index")
     add("--top", type=int, metavar="N", help="results per query (default: 10)")
-    add("--method", metavar="NAME", help="semantic (default) or cosine")
+    add("--method", metavar="NAME", help="default: the library's model, or semantic")
+    add("--model", metavar="MODEL", help="a model from train, for this search alone")
     add("--with", dest="with_", action="append", metavar="OBJECT", help="only scenes that hold it")
     add("--without", action="append", metavar="OBJECT", help="only scenes that do not")
     add(
@@ -93,7 +110,7 @@ def parser() -> Parser:
     add = command("render", "write a scene's views and a contact sheet", "room.glb --out views/")
     add("inputs", nargs=1, metavar="FILE", help="a scene")
     add("--out", required=True, metavar="DIR", help="the folder to write to")
-    add("--views", metavar="RIG", help="the cameras: planned (default) or paper")
+    add("--views", metavar="RIG", help=CAMERAS)
     add("--size", type=int, metavar="PIXELS", help="of each view (default: 320)")
     add("--seed", type=int, metavar="N", help="other than 0, plans new cameras")
 
@@ -108,6 +125,27 @@ def parser() -> Parser:
     add("--library", metavar="LIB", help="without one, the answer comes from WordNet alone")
     add("--top", type=int, metavar="N", help="rows per table (default: 10)")
     add("--out", action="append", metavar="FILE", help=".csv, or .png for a heat map")
+
+    example = "--queries photos/ --targets scenes/ --out model.safetensors"
+    add = command("train", "train a method on labelled pictures and scenes", example)
+    learning(add, required=True)
+    add("--out", required=True, metavar="MODEL", help="the file to write")
+    add("--method", metavar="NAME", help="default: drf; or FILE.py:Class")
+    add("--unlabelled", action="append", metavar="DIR", help="more scenes, without classes")
+
+    example = "--queries photos/ --targets scenes/ --methods drf,drf-ce,cosine --out results/"
+    add = command("benchmark", "train and test methods side by side", example)
+    learning(add, required=False)
+    add("--methods", metavar="A,B", help="names, FILE.py:Class or NAME=METHOD (default: drf)")
+    add("--out", metavar="DIR", help="for tables and plots (default: benchmark-output)")
+    add("--ranks", action="append", metavar="NAME=DIR_OR_ZIP", help="another lab's ranked lists")
+    add("--folds", type=int, metavar="N", help="where the data has no split (default: 5)")
+    add("--shots", type=int, metavar="N", help="keep only so many training labels per class")
+    add("--shuffle-labels", action="store_true", help="a control: AP should fall to chance")
+    add("--repeat", metavar="RECORD", help="run an earlier record.json again")
+
+    add = command("methods", "list the retrieval methods, or the options of some", "drf vmv-vgg")
+    add("inputs", nargs="*", metavar="NAME", help="show these methods' options")
 
     example = "--distances run.txt --queries queries.cla --targets targets.cla"
     add = command("evaluate", "score a retrieval run by SHREC's measures", example)

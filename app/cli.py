@@ -14,7 +14,12 @@ from .arguments import parser
 from .reports import plain, printable
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
-MANY_INPUTS = ("search", "inspect")  # these go on past an input that cannot be read
+MANY_INPUTS = (
+    "search",
+    "inspect",
+    "train",
+    "benchmark",
+)  # these go on past an input that cannot be read
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -53,7 +58,8 @@ def run(arguments: Sequence[str] | None) -> int:
         if as_json:
             print(json.dumps(result, default=plain, allow_nan=False))
         else:
-            print(*map(printable, getattr(printing, command)(result)), sep="\n")
+            for line in getattr(printing, command)(result):
+                print(printable(line))
     report = getattr(outcome, "index", None) if command == "demo" else outcome
     errors += [problem.reason for problem in getattr(report, "failed", [])]
     for problem in getattr(report, "skipped", []) + getattr(report, "warnings", []):

@@ -9,12 +9,15 @@ from ..detection import weights
 from ..encoding.prototypes import Prototypes
 from ..experiments.labels import folder_labels, listed_labels, place_names
 from ..indexing.finding import Problem, absolute, find_scenes
+from ..indexing.gallery import Gallery
 from ..indexing.library import opened
 from ..indexing.record import Settings
 from ..indexing.updating import IndexReport, update
 from ..ontology.lexicon import Lexicon
 from ..ontology.own_words import extended, read_vocabulary
 from ..ontology.vocabulary import PLACE, Entry
+from ..retrieval.model import load_model
+from ..retrieval.ranker import keep_model, ranker_for
 from ..runtime.errors import InputError, UsageError
 from ..runtime.output import PathLike
 from ..scenes.formats import READERS
@@ -29,11 +32,13 @@ def index(
     ignore_names: bool | None = None,
     views: str | None = None,
     vocabulary: PathLike | None = None,
+    model: PathLike | None = None,
 ) -> IndexReport:
     """Add the scenes at `paths` to a library, and bring those it has from there up to date.
 
     `labels` is "folders", "none", or a `.cla` or CSV file. An option that is left out keeps the
     value that the library was built with. A file that cannot be read is listed in the report.
+    `model` is a file from `train`, which searches then use, or "none".
     """
     start = time.perf_counter()
     if not paths:
@@ -47,15 +52,20 @@ def index(
         raise InputError(f"There are no scenes in {roots[0]}. Scenes end in {', '.join(READERS)}.")
     entries = read_vocabulary(absolute(vocabulary)) if vocabulary else []
     given, unmatched = given_classes(labels, found.scenes, roots)
+    trained = load_model(absolute(model)) if model and model != "none" else None
     weights.chosen(detector, weights.NONE)  # a wrong path is refused before a library is made
     with opened(library, write=True) as store:
-        known = store.prototypes()
+        known = trained.added_to(store.prototypes()) if trained else store.prototypes()
         words = extended(known.vocabulary, entries)
         names = place_names(filter(None, given.values()), Lexicon(words))
         words = extended(words, [Entry(PLACE, name, "") for name in names.values()])
         settings = settings_for(store.settings(), detector, ignore_names, views)
         classes = {path: label and names[label] for path, label in given.items()}
         report = update(store, roots, found, settings, Prototypes(words, known.own), classes)
+        if model:
+            keep_model(store, trained)
+        if store.setting("model") and (report.indexed or trained):
+            ranker_for(Gallery(store))  # caches what the model needs of the scenes
     if unmatched:
         reason = f"{len(unmatched)} names in {labels} match no scene, {unmatched[0]} among them."
         report.warnings.append(Problem(str(absolute(labels or "")), reason))

@@ -13,14 +13,17 @@ if TYPE_CHECKING:
     from ..experiments.measures import Measures
     from ..indexing.updating import IndexReport
     from ..semantic.associations import Association
+    from .benchmark_tables import MethodResult
     from .demo import Demo
     from .inspect import Inspection
+    from .methods import MethodTable
     from .relate import Relatedness
     from .render import Rendering
     from .search import SearchResult, Word
+    from .train import Trained
     from .tree import SceneTree
 
-TREE_OBJECTS = 5
+TREE_OBJECTS, GLOSS, OPTIONS_SHOWN = 5, 60, 5
 
 
 def short(path: str) -> str:
@@ -143,6 +146,31 @@ def evaluate(measures: Measures) -> Iterator[str]:
     yield ""
     points = zip(measures.recall, measures.precision, strict=True)
     yield from table(("recall", "precision"), ((level, f"{value:.4f}") for level, value in points))
+
+
+def train(trained: Trained) -> Iterator[str]:
+    rows = [(c.label, c.queries, c.scenes, c.synset, c.gloss[:GLOSS]) for c in trained.classes]
+    yield from table(("class", "queries", "scenes", "synset", "meaning"), rows)
+    if new := [one for one in trained.classes if one.new]:
+        yield f"New to the vocabulary: {', '.join(one.label for one in new)}."
+        yield f'To correct one, give --vocabulary a line like "place: {new[0].label} = SYNSET".'
+    also = f", with {trained.unlabelled} unlabelled," * bool(trained.unlabelled)
+    yield f"Trained {trained.method}{also} in {trained.train_seconds:.1f} s: {short(trained.model)}"
+
+
+def benchmark(result: MethodResult) -> Iterator[str]:
+    yield from result.lines
+
+
+def methods(listing: MethodTable) -> Iterator[str]:
+    rows = [(m.name, "yes" * m.trained, m.backbone, m.rig, m.summary) for m in listing.methods]
+    yield from table(("method", "trained", "backbone", "rig", ""), rows)
+    if len(rows) > OPTIONS_SHOWN:
+        yield from ("", 'For its options, name a method: "sceneseek methods drf".')
+    for method in listing.methods if len(rows) <= OPTIONS_SHOWN else []:
+        options = method.options.items()
+        values = [(key, str(v), str(method.paper_budget.get(key, ""))) for key, v in options]
+        yield from ("", *table((method.name, "default", "paper budget"), values))
 
 
 def demo(shown: Demo) -> Iterator[str]:

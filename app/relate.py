@@ -1,7 +1,6 @@
 """The `relate` command."""
 
-import csv
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from ..ontology.lesk import overlap
 from ..ontology.lexicon import HYPERNYM, Sense
 from ..ontology.vocabulary import OBJECT, PLACE
 from ..runtime.errors import UsageError
-from ..runtime.output import PICTURES, PathLike, listed, output_path, writing
+from ..runtime.output import PICTURES, PathLike, listed, output_path, write_csv
 from ..semantic.associations import Association
 from .reports import BASES
 from .statistics import Statistics
@@ -82,7 +81,7 @@ def relate(
         if path.suffix.lower() in PICTURES:
             draw(result, counted, thing, path)
         else:
-            write_csv(result, path)
+            write_csv(path, csv_rows(result))
     return result
 
 
@@ -106,15 +105,12 @@ def of_pair(result: Relatedness, counted: Statistics, thing: Sense, column: int)
     )
 
 
-def write_csv(result: Relatedness, path: Path) -> None:
-    """Names hold only letters and digits, so no cell can be taken for a formula."""
-    with writing(path), path.open("w", encoding="utf-8-sig", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(COLUMNS.split(","))
-        for row in result.associations + result.relations:
-            numbers = (*row.interval, row.prior, row.probability, row.lift, row.relatedness)
-            rounded = [None if value is None else round(value, 4) for value in numbers]
-            rows.writerow([row.object, row.class_, row.count, row.scenes, *rounded, result.basis])
+def csv_rows(result: Relatedness) -> Iterator[Sequence[object]]:
+    yield COLUMNS.split(",")
+    for row in result.associations + result.relations:
+        numbers = (*row.interval, row.prior, row.probability, row.lift, row.relatedness)
+        rounded = [None if value is None else round(value, 4) for value in numbers]
+        yield [row.object, row.class_, row.count, row.scenes, *rounded, result.basis]
 
 
 def draw(result: Relatedness, counted: Statistics, thing: Sense | None, path: Path) -> None:

@@ -15,8 +15,9 @@ from ..indexing.gallery import Gallery
 from ..ontology.lexicon import Sense
 from ..ontology.vocabulary import OBJECT, PLACE
 from ..retrieval.method import Method
-from ..retrieval.methods import method_named
+from ..retrieval.model import load_model
 from ..retrieval.query import Query, picture_query, refined, scene_query, text_query
+from ..retrieval.ranker import DEFAULT, ranker_for
 from ..retrieval.ranking import Ranking, Result, having, rank
 from ..runtime.errors import UsageError
 from ..runtime.output import PICTURES, PathLike, output_path
@@ -60,7 +61,7 @@ class SearchResult:
 
 def open_library(library: PathLike | Gallery) -> Gallery:
     """A library in memory. Pass it to `search`, `tree` or `relate` to spare loading it again."""
-    return library if isinstance(library, Gallery) else Gallery.open(library)
+    return library if isinstance(library, Gallery) else ranker_for(Gallery.open(library)).gallery
 
 
 def search(
@@ -69,7 +70,8 @@ def search(
     text: str | None = None,
     scene: PathLike | None = None,
     top: int = 10,
-    method: str | Method = "semantic",
+    method: str | Method | None = None,
+    model: PathLike | None = None,
     with_: str | Sequence[str] = (),
     without: str | Sequence[str] = (),
     class_: str | Sequence[str] = (),
@@ -80,8 +82,8 @@ def search(
 
     Beside an image or scene, `text` refines it. `with_`, `without` and `class_` are filters, and
     `out` names a result sheet. An unreadable query raises, unless `on_error` takes it.
+    The method is that of `model`, or of the library's model, or else "semantic".
     """
-    ranker = method_named(method)
     if top < 1:
         raise UsageError("--top must be at least 1.")
     filters = [
@@ -97,12 +99,19 @@ def search(
         absolute(item) for item in (*images, scene) if item and not isinstance(item, Image.Image)
     ]
     sheet = output_path(out, PICTURES, files) if out else None
-    gallery = open_library(library)
+    gallery = library if isinstance(library, Gallery) else Gallery.open(library)
+    ranker = ranker_for(gallery, method, load_model(absolute(model)) if model else None)
+    if text is not None and not ranker.method.reads_text:
+        if method or model:
+            raise UsageError(f"{ranker.name} cannot read a text. Use --method drf or semantic.")
+        ranker = ranker_for(gallery, DEFAULT)
+    gallery = ranker.gallery
     allowed = filtered(gallery, *filters)
     results = []
     drawn: list[Ranking] = []
     for query in queries(images, scene, text, gallery, on_error):
-        ranking = rank(query, gallery, ranker, allowed, top)
+        query = ranker.described([query])[0] if len(query.looks) else query
+        ranking = rank(query, gallery, ranker.method, allowed, top)
         results.append(reported(ranking, gallery))
         drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
     if sheet and drawn:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import platform
 import subprocess
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sceneseek.app.reports import table
-from sceneseek.runtime.device import cores, precision
+from sceneseek.runtime.device import cores, cpu_name, precision
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DATA = SHARED / "data"
@@ -55,10 +54,7 @@ def score(kind, truth, lines):
 
 
 def show(header, rows):
-    cpuinfo = Path("/proc/cpuinfo")
-    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
-    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
-    print(f"\n{names[0] if names else platform.processor()}, {cores()} cores, {precision()}")
+    print(f"\n{cpu_name()}, {cores()} cores, {precision()}")
     cells = [
         [f"{value:.3f}" if isinstance(value, float) else value for value in row] for row in rows
     ]

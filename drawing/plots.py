@@ -101,26 +101,39 @@ def heat_map(
 ) -> Image.Image:
     """P(object | class) as colour, with the raw count of scenes in each cell."""
     cells, scenes = np.ix_(rows, columns), table.occurrence.scenes
+    values, counts = table.occurrence.probability[cells], table.occurrence.counts[cells]
+    objects = [table.objects[row] for row in rows]
+    classes = [table.classes[c] + (f" ({scenes[c]})" if scenes[c] else "") for c in columns]
+    return count_map(values, counts, objects, classes, "P(object | class)", title)
+
+
+def count_map(
+    values: np.ndarray,
+    counts: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    legend: str,
+    title: str,
+) -> Image.Image:
+    """`values`, from 0 to 1, as colour."""
     size = (max(0.3 * len(columns) + 3.2, 7.5), 0.24 * len(rows) + 2.6)
     figure = Figure(size, DPI, layout="constrained")
     axes = figure.add_subplot()
-    values = table.occurrence.probability[cells]
     image = axes.imshow(values, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    for (row, column), count in np.ndenumerate(table.occurrence.counts[cells]):
+    for (row, column), count in np.ndenumerate(counts):
         if count:
             ink = "white" if values[row, column] > 0.55 else INK
             axes.text(column, row, f"{count:.0f}", size=7, ha="center", va="center", color=ink)
-    names = [table.classes[c] + (f" ({scenes[c]})" if scenes[c] else "") for c in columns]
     axes.set_xticks(
         range(len(columns)),
-        names,
+        columns,
         rotation=50,
         ha="right",
         rotation_mode="anchor",
         size=8.5,
         **PLAIN,
     )
-    axes.set_yticks(range(len(rows)), [table.objects[row] for row in rows], size=8.5, **PLAIN)
-    figure.colorbar(image, label="P(object | class)", shrink=0.6, aspect=30)
+    axes.set_yticks(range(len(rows)), rows, size=8.5, **PLAIN)
+    figure.colorbar(image, label=legend, shrink=0.6, aspect=30)
     figure.suptitle(title, size=10, color=INK, **PLAIN)
     return picture_of(figure)

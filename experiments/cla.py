@@ -1,5 +1,6 @@
 """The Princeton Shape Benchmark's `.cla` classification files."""
 
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -36,3 +37,13 @@ def read_cla(path: Path) -> dict[str, str]:
             f"but lists {len(classes)} in {seen}."
         )
     return classes
+
+
+def cla_text(classes: Mapping[str, str]) -> Iterator[str]:
+    """The lines of a file that gives each id its class."""
+    members: dict[str, list[str]] = {}
+    for item, name in classes.items():
+        members.setdefault(name.replace(" ", "_"), []).append(item)
+    yield from ("PSB 1", f"{len(members)} {len(classes)}")
+    for name, items in members.items():
+        yield from ("", f"{name} 0 {len(items)}", *items)

@@ -28,12 +28,15 @@ def folder_labels(files: Iterable[Path], roots: Sequence[Path]) -> dict[Path, st
     }
 
 
-def listed_labels(table: Path, files: Iterable[Path]) -> tuple[dict[Path, str], list[str]]:
+def listed_labels(
+    table: Path, files: Iterable[Path], columns: Sequence[str] = CLASS_COLUMNS
+) -> tuple[dict[Path, str], list[str]]:
     """The labels of the files that the table names, and its names that match no file.
 
     A name is a file's path, or any end of it that fits one file, with or without the suffix.
     """
-    listed = read_cla(table).items() if table.suffix.lower() == ".cla" else read_label_table(table)
+    is_cla = table.suffix.lower() == ".cla"
+    listed = read_cla(table).items() if is_cla else read_label_table(table, columns)
     by_stem: dict[str, list[Path]] = {}
     for file in files:
         for key in {file.name.lower(), file.stem.lower()}:
@@ -61,21 +64,21 @@ def listed_labels(table: Path, files: Iterable[Path]) -> tuple[dict[Path, str], 
     return labels, unmatched
 
 
-def read_label_table(path: Path) -> list[tuple[str, str]]:
+def read_label_table(path: Path, columns: Sequence[str]) -> list[tuple[str, str]]:
     rows = read_table(path)
     header = [cell.lower() for cell in rows[0]] if rows else []
     file, label = (
         next((header.index(n) for n in names if n in header), None)
-        for names in (FILE_COLUMNS, CLASS_COLUMNS)
+        for names in (FILE_COLUMNS, columns)
     )
     if file is not None and label is not None:
         rows = rows[1:]
     elif len(header) == 2:
         file, label = 0, 1
     else:
-        raise InputError(f'{path} needs two columns, or a header with "file" and "class".')
+        raise InputError(f'{path} needs two columns, or a header with "file" and "{columns[0]}".')
     if short := next((row for row in rows if len(row) <= max(file, label)), None):
-        raise InputError(f"In {path}, the row of {short[0]} has no class column.")
+        raise InputError(f"In {path}, the row of {short[0]} has no {columns[0]} column.")
     return [(row[file], row[label]) for row in rows if row[label]]
 
 

@@ -28,10 +28,8 @@ class Measures:
 def measure(relevant: np.ndarray) -> Measures:
     """`relevant` is (queries, targets), each row in rank order with at least one True."""
     queries, targets = relevant.shape
-    query, position = np.nonzero(relevant)
+    query, rank, nth = hits_of(relevant)
     size = np.bincount(query, minlength=queries)
-    first = np.cumsum(size) - size
-    rank, nth = position + 1, np.arange(len(query)) - first[query] + 1
 
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(query, values, queries)
@@ -46,13 +44,30 @@ def measure(relevant: np.ndarray) -> Measures:
         ST=float((total(rank <= 2 * size[query]) / size).mean()),
         E=float((2 * total(rank <= E_DEPTH) / (E_DEPTH + size)).mean()),
         DCG=float((gain(rank) / gain(nth)).mean()),
-        AP=float((total(precisions) / size).mean()),
+        AP=float(average_precisions(relevant).mean()),
         AP_toolkit=float(total(precisions).mean() / size.max()),
-        precision=precision_curve(precisions, first, size),
+        precision=precision_curve(precisions, np.cumsum(size) - size, size),
         recall=[level / RECALL_LEVELS for level in range(1, RECALL_LEVELS + 1)],
         queries=queries,
         targets=targets,
     )
+
+
+def hits_of(relevant: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each relevant result: its query, its rank, and its rank among the relevant."""
+    query, position = np.nonzero(relevant)
+    return query, position + 1, np.arange(len(query)) - np.searchsorted(query, query) + 1
+
+
+def average_precisions(relevant: np.ndarray) -> np.ndarray:
+    query, rank, nth = hits_of(relevant)
+    return np.bincount(query, nth / rank) / np.bincount(query)
+
+
+def chance_precisions(relevant: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The exact mean AP of a random ranking, from how many of how many targets are relevant."""
+    harmonic = np.cumsum(1 / np.arange(1, targets.max() + 1))[targets - 1]
+    return (harmonic + (relevant - 1) / np.maximum(targets - 1, 1) * (targets - harmonic)) / targets
 
 
 def precision_curve(precisions: np.ndarray, first: np.ndarray, size: np.ndarray) -> list[float]:

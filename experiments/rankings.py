@@ -5,13 +5,14 @@ and targets numbered as their `.cla` files list them.
 """
 
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
 from ..runtime.errors import InputError
+from ..runtime.output import replacing
 from ..runtime.text import decode, read_text
 
 
@@ -84,3 +85,11 @@ def ranked(
             raise InputError(f"{names[0]} must rank each of the {len(targets)} targets once.")
         ranking[:] = [numbers[target] for target in listed]
     return rankings
+
+
+def write_ranked_lists(path: Path, lists: Iterable[tuple[str, list[str], list[float]]]) -> None:
+    """A zip as the scene tracks take it. Each list is a query's id, its targets and distances."""
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for query, targets, distances in lists:
+            text = "".join(map("{:.6g} {}\n".format, distances, targets))
+            archive.writestr(zipfile.ZipInfo(query), text, zipfile.ZIP_DEFLATED, compresslevel=1)

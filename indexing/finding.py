@@ -2,11 +2,11 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..runtime.errors import cause
+from ..runtime.errors import InputError, cause
 from ..scenes.formats import READERS, UNREAD
 
 JUNK_FOLDERS = frozenset({"#recycle", "$RECYCLE.BIN", "@eaDir", "__MACOSX"})
@@ -32,7 +32,8 @@ def absolute(path: str | os.PathLike[str]) -> Path:
 
 
 def find_scenes(paths: Iterable[Path]) -> Findings:
-    found, visited = Findings(), set()
+    found = Findings()
+    visited: set[str] = set()
 
     def unreadable(error: OSError) -> None:
         found.failed.append(
@@ -53,16 +54,28 @@ def find_scenes(paths: Iterable[Path]) -> Findings:
         elif not path.is_dir():
             sort(path, asked_for=True)
         else:
-            for top, folders, files in os.walk(path, onerror=unreadable, followlinks=True):
-                if (real := os.path.realpath(top)) in visited:  # a link back, or a path given twice
-                    folders.clear()
-                    continue
-                visited.add(real)
-                folders[:] = sorted(name for name in folders if wanted(name))
-                for name in sorted(filter(wanted, files)):
-                    sort(Path(top, name), asked_for=False)
+            for file in files_below(path, visited, unreadable):
+                sort(file, asked_for=False)
     found.scenes = list(dict.fromkeys(found.scenes))
     return found
+
+
+def refuse(error: OSError) -> None:
+    raise InputError(f"Cannot list {error.filename}: {cause(error)}.")
+
+
+def files_below(
+    folder: Path, visited: set[str] | None = None, on_error: Callable[[OSError], None] = refuse
+) -> Iterator[Path]:
+    """Sorted, without hidden files and junk."""
+    visited = set() if visited is None else visited
+    for top, folders, files in os.walk(folder, onerror=on_error, followlinks=True):
+        if (real := os.path.realpath(top)) in visited:  # a link back, or a path given twice
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if wanted(name))
+        yield from (Path(top, name) for name in sorted(filter(wanted, files)))
 
 
 def wanted(name: str) -> bool:

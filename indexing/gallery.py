@@ -1,22 +1,42 @@
 """A library in memory, as arrays over all its scenes, with what is derived from their records."""
 
 import os
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
+from ..detection.objects import Found
 from ..encoding.encoder import unit
+from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import LibraryError
 from ..semantic.homes import HOME, rooms_held
 from ..semantic.occurrence import Occurrence, lesk_prior, presence_of
+from ..semantic.rows import Rows
 from ..semantic.vote import Votes, classify_views, other_ballots, vote
+from .examples import Example, Examples
 from .library import RECORD, Library, opened
 from .packing import EMBEDDING, OBJECT, RELATION, unpack
 from .record import Record, Settings
+from .store import Store
+from .viewing import views_of
 
 GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
+# The cached properties, by what they depend on.
+FROM_RECORDS = ("examples", "object_kind", "presence", "relations", "rooms")
+FROM_VOTES = (
+    "view_classes",
+    "votes",
+    "classes",
+    "class_shares",
+    "vote_shares",
+    "profiles",
+    "occurrence",
+)
 
 
 def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
@@ -28,15 +48,28 @@ def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.nd
 class Gallery:
     def __init__(self, library: Library) -> None:
         self.folder = library.folder
-        self._rows = library.rows(f"path, given, named, {RECORD}")
-        if not self._rows:
+        rows = library.rows(f"path, given, named, stamp, {RECORD}")
+        if not rows:
             raise LibraryError(f'{self.folder} holds no scenes. Add some with "sceneseek index".')
         self.settings = library.settings() or Settings()
         self.prototypes = library.prototypes()
         self.vocabulary = self.prototypes.vocabulary
         self._labels = library.labels()
-        paths, given, named, _, _, embeddings, objects, self._relations = zip(
-            *self._rows, strict=True
+        self.store = Store(self.folder)
+        self.model_name: str | None = library.setting("model")  # the one that ranks by default
+        # What a method has learnt, what it has made of each scene, and room for what it derives.
+        self.weights: Mapping[str, np.ndarray] = {}
+        self.descriptors = Rows(np.empty((0, 0)), np.empty(0, int))
+        self.memo: dict[object, Any] = {}
+        self.untrained = self
+        self.trained_places: np.ndarray | None = None
+        self._hears_others = True
+        self._load(rows)
+
+    def _load(self, rows: list[tuple]) -> None:
+        self._rows = rows
+        paths, given, named, self._stamps, _, _, embeddings, objects, self._relations = zip(
+            *rows, strict=True
         )
         self.paths = [os.fsdecode(path) for path in paths]
         self.given, self._named = self._place_numbers(given), self._place_numbers(named)  # or -1
@@ -50,6 +83,47 @@ class Gallery:
         with opened(folder) as library:
             return cls(library)
 
+    def _copy(self, *stale: str) -> "Gallery":
+        other = copy(self)
+        other.__dict__ = {k: v for k, v in vars(self).items() if k not in stale} | {"memo": {}}
+        return other
+
+    def subset(self, scenes: Iterable[int]) -> "Gallery":
+        """Of the scenes as they were indexed."""
+        other = self.untrained._copy(*FROM_RECORDS, *FROM_VOTES)
+        other.untrained = other
+        other._load([self._rows[scene] for scene in scenes])
+        return other
+
+    def with_words(self, prototypes: Prototypes) -> "Gallery":
+        """With a vocabulary that has gained places."""
+        if prototypes is self.prototypes:
+            return self
+        other = self.untrained._copy("lexicon")
+        other.untrained, other.prototypes, other.vocabulary = (
+            other,
+            prototypes,
+            prototypes.vocabulary,
+        )
+        return other.subset(range(len(self)))
+
+    def described(self, descriptors: Rows, weights: Mapping[str, np.ndarray]) -> "Gallery":
+        other = self.untrained._copy()
+        other.descriptors, other.weights = descriptors, weights
+        return other
+
+    def classified(self, places: np.ndarray, hears_others: bool) -> "Gallery":
+        """Voting by the descriptors, which are distributions over `places`.
+
+        With `hears_others`, file names and a home's rooms cast their ballots too.
+        """
+        other = self._copy(*FROM_VOTES)
+        views = np.zeros((len(self.descriptors.values), len(self.vocabulary.places)), np.float32)
+        views[:, places] = self.descriptors.values
+        other.view_classes = Rows(views, self.descriptors.starts)
+        other.trained_places, other._hears_others = places, hears_others
+        return other
+
     def __len__(self) -> int:
         return len(self.paths)
 
@@ -59,20 +133,37 @@ class Gallery:
         return np.array([numbers.get(name, -1) for name in names])
 
     def record(self, scene: int) -> Record:
-        return unpack(self._rows[scene][3:], self._labels)
+        return unpack(self._rows[scene][4:], self._labels)
+
+    @cached_property
+    def examples(self) -> Examples:
+        def objects(scene: int) -> Sequence[Found]:
+            return self.record(scene).graph.objects
+
+        rows = zip(
+            self.paths, self._stamps, np.split(self.embeddings, self.view_starts[1:]), strict=True
+        )
+        items = [
+            Example(*row, partial(objects, n), partial(views_of, *row[:2], self.store), True)
+            for n, row in enumerate(rows)
+        ]
+        return Examples(items, self.vocabulary, self.store)
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.vocabulary)
 
     @cached_property
-    def view_classes(self) -> np.ndarray:
-        return classify_views(self.embeddings, self.prototypes)
+    def view_classes(self) -> Rows:
+        return Rows(classify_views(self.embeddings, self.prototypes), self.view_starts)
 
     @cached_property
     def votes(self) -> Votes:
         others = other_ballots(self._named, self.rooms, self.vocabulary)
-        return vote(self.view_classes, self.view_starts, others)
+        if self.trained_places is not None:
+            known = np.isin(np.arange(others.shape[1]), self.trained_places)
+            others *= known & self._hears_others
+        return vote(self.view_classes.values, self.view_classes.starts, others)
 
     @cached_property
     def classes(self) -> np.ndarray:
@@ -88,17 +179,22 @@ class Gallery:
             return "as labelled"
         if self.class_of(scene) == HOME and self.rooms[scene].any():
             return f"the objects of {self.rooms[scene].sum()} rooms"
-        ballots = self.view_classes[self.views_of(scene)].argmax(axis=1)
+        ballots = self.view_classes[scene].argmax(axis=1)
         views = f"{np.count_nonzero(ballots == self.classes[scene])} of {len(ballots)} views"
         return f"its file name and {views}" if self._named[scene] == self.classes[scene] else views
-
-    def views_of(self, scene: int) -> slice:
-        return slice(*np.searchsorted(self.view_scene, [scene, scene + 1]))
 
     @cached_property
     def class_shares(self) -> np.ndarray:
         """(scenes, places), summing to 1: the views' mean, since whole ballots rank worse."""
-        shares = self.votes.mean.copy()
+        return self._with_given(self.votes.mean)
+
+    @cached_property
+    def vote_shares(self) -> np.ndarray:
+        """The same of the majority vote."""
+        return self._with_given(self.votes.shares)
+
+    def _with_given(self, voted: np.ndarray) -> np.ndarray:
+        shares = voted.copy()
         shares[self.given >= 0, self.given[self.given >= 0]] += GIVEN_WEIGHT
         return shares / shares.sum(axis=1, keepdims=True)
 

@@ -27,7 +27,9 @@ BUSY_SECONDS = 60  # a reader holds the file only while it loads, and a writer f
 
 
 @contextmanager
-def opened(folder: str | os.PathLike[str], write: bool = False) -> Iterator["Library"]:
+def opened(
+    folder: str | os.PathLike[str], write: bool = False, wait: bool = False
+) -> Iterator["Library"]:
     """A reader sees one consistent state. A writer makes the library, and is the only one."""
     folder = Path(folder).expanduser().absolute()
     if not write and not (folder / FILE).is_file():
@@ -36,7 +38,7 @@ def opened(folder: str | os.PathLike[str], write: bool = False) -> Iterator["Lib
         try:
             if write:
                 folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(folder / "writer.lock", timeout=0))
+                stack.enter_context(FileLock(folder / "writer.lock", timeout=-1 if wait else 0))
         except Timeout:
             raise LibraryError(f"{folder} is being indexed. Wait for that run to end.") from None
         except OSError as error:
@@ -66,6 +68,10 @@ class Library:
     def setting(self, name: str, default: Any = None) -> Any:
         row = self._database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
         return json.loads(row[0]) if row else default
+
+    def set(self, name: str, value: object) -> None:
+        with self._database as database:
+            database.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
     def settings(self) -> Settings | None:
         return Settings(**stored) if (stored := self.setting("indexing")) else None

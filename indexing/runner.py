@@ -10,8 +10,10 @@ from ..encoding.prototypes import Prototypes
 from ..runtime.errors import InputError
 from ..runtime.parallel import in_parallel, threads_for
 from ..scenes.formats.side_files import SideFiles
+from ..scenes.pictures import view_files
 from .describing import Describer
 from .finding import state_of
+from .picturing import examine_views
 from .record import Record, Settings
 
 
@@ -27,6 +29,11 @@ class Outcome:
 def outcome_of(path: Path, describer: Describer) -> Outcome:
     before, side_files = state_of(path), SideFiles(path)
     try:
+        if path.is_dir():
+            files, detector = view_files(path), describer.settings.detector
+            stamp = json.dumps([before, *map(state_of, files)])
+            record = examine_views(files, describer.prototypes, detector, describer.streams)
+            return Outcome(path, record, stamp=stamp)
         _, record = describer.examine(path, side_files)
     except InputError as error:
         return Outcome(path, None, str(error))

@@ -1,6 +1,5 @@
 """Bringing a library up to date with the files on disk."""
 
-import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +8,9 @@ from pathlib import Path
 from ..detection.weights import identity
 from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
-from ..ontology.vocabulary import OBJECT, PLACE
-from ..runtime.progress import progress_bar
+from ..ontology.vocabulary import OBJECT, PLACE, Vocabulary
+from ..runtime.digest import digest
+from ..runtime.progress import announced
 from .finding import Findings, Problem, is_current, is_gone
 from .library import Library
 from .record import Settings
@@ -29,11 +29,10 @@ class IndexReport:
     seconds: float = 0.0
 
 
-def recipe_of(settings: Settings, prototypes: Prototypes) -> str:
+def recipe_of(settings: Settings, vocabulary: Vocabulary) -> str:
     """Everything but the files that a record depends on."""
-    own = sorted(repr(entry) for entry in prototypes.vocabulary.own if entry.kind == OBJECT)
-    parts = [METHOD, settings.views, identity(settings.detector), settings.use_names, own]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    own = sorted(repr(entry) for entry in vocabulary.own if entry.kind == OBJECT)
+    return digest(METHOD, settings.views, identity(settings.detector), settings.use_names, own)
 
 
 def update(
@@ -46,7 +45,7 @@ def update(
 ) -> IndexReport:
     """Only scenes below `roots` can be dropped. New settings apply to every scene within reach."""
     library.configure(settings, prototypes)
-    recipe = recipe_of(settings, prototypes)
+    recipe = recipe_of(settings, prototypes.vocabulary)
     stored = {Path(os.fsdecode(row[0])): row[1:] for row in library.rows("path, stamp, recipe")}
     present, below = set(found.scenes), set(roots)
     elsewhere = [path for path in stored if path not in present]
@@ -78,8 +77,8 @@ def describe_into(
 ) -> None:
     from .runner import describe_all  # the renderer and the networks: a run with no work skips them
 
-    recipe = recipe_of(settings, prototypes)
-    for outcome in progress_bar(describe_all(due, settings, prototypes), len(due), "scene"):
+    recipe = recipe_of(settings, prototypes.vocabulary)
+    for outcome in announced(describe_all(due, settings, prototypes), len(due), "Indexing"):
         path = str(outcome.path)
         if outcome.record is None:
             report.failed.append(Problem(path, outcome.problem))

@@ -1,16 +1,89 @@
-"""The table of retrieval methods."""
+"""The table of retrieval methods. Each is imported only when it is asked for."""
 
-from ..runtime.errors import UsageError
-from .baselines.cosine import Cosine
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module, util
+from pathlib import Path
+
+from ..runtime.digest import digest
+from ..runtime.errors import InputError, UsageError, cause
 from .method import Method
-from .semantic import Semantic
+from .options import configured
 
-METHODS: dict[str, type[Method]] = {"semantic": Semantic, "cosine": Cosine}
+BUDGETS = ("quick", "paper")
 
 
-def method_named(method: str | Method) -> Method:
+@dataclass(frozen=True)
+class Listing:
+    where: str  # module:Class, below this folder
+    summary: str
+    options: Mapping[str, object] = field(default_factory=dict)
+
+
+METHODS = {
+    "semantic": Listing("semantic:Semantic", "class, objects, view and relations, untrained"),
+    "drf": Listing("drf:DRF", "the joint loss, on the encoder's features"),
+    "drf-ce": Listing("drf:DRF", "drf with cross-entropy alone", {"lambda": 1}),
+    "drf-vgg16": Listing("drf_vgg:PaperDRF", "DRF as its paper configures it"),
+    "drf-vgg16-ce": Listing(
+        "drf_vgg:PaperDRF", "drf-vgg16 with cross-entropy alone", {"lambda": 1}
+    ),
+    "cosine": Listing("baselines.cosine:Cosine", "the best view's cosine"),
+    "vmv-vgg": Listing("baselines.vmv:VMV", "views classified by VGG16, and a majority vote"),
+}
+
+
+def method_named(
+    name: str | Method, options: Mapping[str, object] = {}, budget: str = "quick"
+) -> Method:
+    """`name` is in the table, or is `file.py:Class`."""
+    if budget not in BUDGETS:
+        raise UsageError(f"Unknown budget {budget!r}. Use {' or '.join(BUDGETS)}.")
+    preset: Mapping[str, object] = {}
+    if isinstance(name, Method):
+        method = name
+    elif name in METHODS:
+        module, _, kind = METHODS[name].where.partition(":")
+        method = getattr(import_module(f".{module}", __package__), kind)()
+        preset = METHODS[name].options
+    elif is_own(name):
+        method = from_file(name)
+    else:
+        raise UsageError(f'Unknown method {name!r}. "sceneseek methods" lists them.')
+    spending = method.paper_budget if budget == "paper" else {}
+    return configured(method, short_name(name), {**spending, **preset, **options})
+
+
+def is_own(name: str) -> bool:
+    return name.rpartition(":")[0].endswith(".py")
+
+
+def short_name(name: str | Method) -> str:
+    return type(name).__name__ if isinstance(name, Method) else name.rpartition(":")[2]
+
+
+def listed_name(method: str | Method) -> str:
+    """The table's name, also for an instance of one of its classes; else the class's."""
     if isinstance(method, Method):
-        return method
-    if method not in METHODS:
-        raise UsageError(f"Unknown method {method!r}. Use one of: {', '.join(METHODS)}.")
-    return METHODS[method]()
+        where = f"{type(method).__module__}:{short_name(method)}".removeprefix(f"{__package__}.")
+        return next((n for n, row in METHODS.items() if row.where == where), short_name(method))
+    return short_name(method)
+
+
+def from_file(name: str) -> Method:
+    file, _, kind = name.rpartition(":")
+    path = Path(file).expanduser().resolve()
+    spec = util.spec_from_file_location(f"own_method_{digest(path)}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise InputError(f"{path} does not exist.")
+    module = sys.modules[spec.name] = util.module_from_spec(spec)
+    try:
+        # Not through the loader, which would leave bytecode beside the researcher's file.
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        method = getattr(module, kind)()
+    except Exception as error:
+        raise InputError(f"Cannot load {kind} from {path}: {cause(error)}.") from error
+    if not isinstance(method, Method):
+        raise UsageError(f"{kind} in {path} must be a subclass of sceneseek.Method.")
+    return method

@@ -1,18 +1,21 @@
 """A query of any kind, in the one form that methods rank for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
-from ..detection.detections import NOTHING
 from ..detection.objects import Found
-from ..detection.weights import NONE
-from ..encoding.encoder import WIDTH, picture_encoder, squared, text_encoder
+from ..encoding.encoder import WIDTH, text_encoder
 from ..encoding.prototypes import Prototypes
+from ..indexing.examples import Example, Examples
+from ..indexing.gallery import Gallery
 from ..indexing.record import Record
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import UsageError
+from ..scenes.pictures import read_picture
 from .reading import Reading, read
 
 MAX_TEXT = 2000
@@ -28,20 +31,25 @@ class Query:
     text: str = ""
     sentence: np.ndarray | None = None  # the text's embedding
     reading: Reading = field(default_factory=Reading)
+    stamp: str = ""  # of the file `name`, if its features are cached and its pixels not kept
+    descriptor: np.ndarray = field(default_factory=lambda: np.empty(0))  # the method's own
+
+    def pictures(self, rig: str = "") -> list[np.ndarray]:
+        """Always one: a scene as a query has its first view."""
+        return [read_picture(Path(self.name)) if self.pixels is None else self.pixels]
+
+
+def examples_of(queries: Sequence[Query], gallery: Gallery) -> Examples:
+    items = [Example(q.name, q.stamp, q.looks, q.objects.copy, q.pictures, False) for q in queries]
+    return Examples(items, gallery.vocabulary, gallery.store)
 
 
 def picture_query(
     name: str, pixels: np.ndarray, prototypes: Prototypes, detector: str, streams: int = 1
 ) -> Query:
-    from ..detection.in_pictures import picture_objects  # OpenCV: a text search does without
-    from ..detection.yolo import yolo
+    from ..indexing.picturing import examine_picture  # OpenCV: a text search does without
 
-    encoder = picture_encoder(streams)
-    tokens = encoder.tokens(squared(pixels)[None])[0]
-    model = None if detector == NONE else yolo(detector, streams)
-    detections, classes = (model.detect(pixels), model.names) if model else (NOTHING, ())
-    objects = picture_objects(encoder, tokens, detections, classes, prototypes)
-    looks = encoder.pool(tokens)
+    looks, objects = examine_picture(pixels, prototypes, detector, streams)
     return Query(name, prototypes.classify(looks)[0], looks, objects, pixels)
 
 

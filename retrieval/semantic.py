@@ -8,7 +8,7 @@ from ..encoding.encoder import unit
 from ..indexing.gallery import Gallery
 from ..ontology.lexicon import HYPERNYM
 from ..semantic.occurrence import presence_in
-from .method import CLASS, OBJECTS, VIEW, Method, Terms, view_cosines
+from .method import CLASS, OBJECTS, VIEW, Method, Terms, class_terms, view_cosines
 from .query import Query
 from .requests import object_terms, relation_terms
 
@@ -31,12 +31,11 @@ class Semantic(Method):
     relations: float = 0.6
     view: float = 6.0
     sentence: float = 7.0  # the view term of a text
+    reads_text = True
 
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
         wanted = self.wanted_classes(query, gallery)
-        used = np.flatnonzero(wanted)
-        names = [gallery.vocabulary.places[place].name for place in used]
-        terms = [Terms(CLASS, names, self.classes * gallery.profiles[:, used] * wanted[used])]
+        terms = [class_terms(self.classes * wanted, self.profiles(gallery), gallery)]
         for place in query.reading.places:
             if place.sense.directness == HYPERNYM:  # "a room": any of its kinds will do
                 share = gallery.class_shares[:, list(place.sense.members)].sum(1, keepdims=True)
@@ -52,6 +51,9 @@ class Semantic(Method):
             weight = self.sentence * (BARE if query.reading.bare else 1)
             terms.append(Terms(VIEW, ["sentence"], weight * cosines))
         return terms
+
+    def profiles(self, gallery: Gallery) -> np.ndarray:
+        return gallery.profiles
 
     def wanted_classes(self, query: Query, gallery: Gallery) -> np.ndarray:
         """What a scene gains from each class of its profile."""
@@ -70,7 +72,7 @@ class Semantic(Method):
         """By family, weighted by how telling each is. The sentence's own have their own terms."""
         vocabulary, occurrence = gallery.vocabulary, gallery.occurrence
         in_query = presence_in(query.objects, vocabulary)[0]
-        weights = self.typical * np.log(occurrence.lift) @ query.classes
+        weights = self.typical * (occurrence.log_lift @ query.classes)
         weights -= self.shared * in_query * np.log(occurrence.marginal[:, 0])
         asked = [member for mention in query.reading.objects for member in mention.sense.members]
         used = np.setdiff1d(vocabulary.families, vocabulary.families[asked])

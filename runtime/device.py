@@ -1,9 +1,12 @@
 """Running exported networks on this CPU with OpenVINO."""
 
 import os
+import platform
+import re
 import threading
 from collections.abc import Callable, Hashable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,12 +27,26 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def cpu_name() -> str:
+    listing = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.*)", listing.read_text() if listing.exists() else "")
+    return found[1] if found else platform.processor()
+
+
+def cpu_has(feature: str) -> bool:
+    return bool(np._core._multiarray_umath.__cpu_features__.get(feature))  # type: ignore[attr-defined]
+
+
+def has_bfloat16() -> bool:
+    """Asking for float32 turns it off."""
+    return cpu_has("AVX512BF16") and precision() != "float32"
+
+
 def precision() -> str:
     """int8 where the CPU has VNNI instructions; without them it is no faster than float32."""
     chosen = os.environ.get("SCENESEEK_PRECISION")
     if not chosen:
-        features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
-        return "int8" if features.get("AVX512VNNI") else "float32"
+        return "int8" if cpu_has("AVX512VNNI") else "float32"
     if chosen not in PRECISIONS:
         raise UsageError(f"SCENESEEK_PRECISION is {chosen!r}. Use {' or '.join(PRECISIONS)}.")
     return chosen

@@ -1,5 +1,6 @@
 """Writing the files that the user asks for."""
 
+import csv
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,8 +31,37 @@ def writing(path: Path) -> Iterator[Path]:
         raise InputError(f"Cannot write {path}: {cause(error)}.") from None
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft, which takes the place of `path` once it is whole."""
+    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    with writing(path):
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 def listed(out: PathLike | Sequence[PathLike]) -> Sequence[PathLike]:
     return [out] if isinstance(out, str | os.PathLike) else out
+
+
+def write_text(path: Path, lines: Iterable[str]) -> None:
+    with writing(path):
+        path.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """For spreadsheets: fractions have six decimals, and no text can be taken for a formula."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")):
+            return f"'{value}"
+        return round(value, 6) if isinstance(value, float) else value
+
+    with writing(path), path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file).writerows(map(cell, row) for row in rows)
 
 
 def write_graphml(graph: object, path: Path) -> None:

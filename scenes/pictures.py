@@ -28,6 +28,12 @@ def read_picture(path: Path) -> np.ndarray:
         raise InputError(f"Cannot read the picture {path}: {cause(error)}.") from None
 
 
+def view_files(folder: Path) -> list[Path]:
+    """The pictures in a folder of views, but for the contact sheet that `render` adds."""
+    files = [file for file in sorted(folder.iterdir()) if file.suffix.lower() in SUFFIXES]
+    return [f for f in files if not f.name.startswith(".") and not f.stem.endswith("_views")]
+
+
 def upright_size(path: Path) -> tuple[int, int]:
     """The width and height, as a viewer shows it, of a picture that can be read."""
     with Image.open(path) as image:

@@ -1,13 +1,13 @@
 """Occurrence distributions: how likely a scene of each class is to hold each object."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..detection.objects import Found
-from ..ontology.vocabulary import Vocabulary
+from ..ontology.vocabulary import OBJECT, Vocabulary
 
 PRIOR_SCENES = 2.0  # the prior weighs as much as this many scenes of the class
 PRIOR_FLOOR, PRIOR_GAIN, PRIOR_CEILING = 0.02, 4.0, 0.8  # from Lesk's R to a probability
@@ -34,8 +34,19 @@ def presence_in(objects: Sequence[Found], vocabulary: Vocabulary) -> np.ndarray:
     return presence_of(kinds, scores, np.zeros_like(kinds), 1, vocabulary)
 
 
+def counts_in(labels: Iterable[str], vocabulary: Vocabulary) -> np.ndarray:
+    """(objects,): how many of each there are, counting its kinds."""
+    entries = filter(None, (vocabulary.named(OBJECT, label) for label in labels))
+    kinds = [vocabulary.object_numbers[entry.name] for entry in entries]
+    return vocabulary.object_kinds[:, kinds].sum(axis=1)
+
+
 def lesk_prior(relatedness: np.ndarray) -> np.ndarray:
     return np.minimum(PRIOR_FLOOR + PRIOR_GAIN * relatedness, PRIOR_CEILING)
+
+
+def smoothed(holding: np.ndarray, scenes: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return (holding + PRIOR_SCENES * prior) / (scenes + PRIOR_SCENES)
 
 
 @dataclass(frozen=True)
@@ -57,20 +68,22 @@ class Occurrence:
     @cached_property
     def probability(self) -> np.ndarray:
         """P(object | class), smoothed toward the prior."""
-        return (self.counts + PRIOR_SCENES * self.prior) / (self.scenes + PRIOR_SCENES)
+        return smoothed(self.counts, self.scenes, self.prior)
 
     @cached_property
     def marginal(self) -> np.ndarray:
         """P(object), (objects, 1), over all scenes and smoothed in the same way."""
-        expected = PRIOR_SCENES * self.prior.mean(axis=1, keepdims=True)
-        return (self.counts.sum(axis=1, keepdims=True) + expected) / (
-            self.scenes.sum() + PRIOR_SCENES
-        )
+        holding, prior = self.counts.sum(axis=1), self.prior.mean(axis=1)
+        return smoothed(holding, self.scenes.sum(), prior)[:, None]
 
     @cached_property
     def lift(self) -> np.ndarray:
         """P(object | class) / P(object)."""
         return self.probability / self.marginal
+
+    @cached_property
+    def log_lift(self) -> np.ndarray:
+        return np.log(self.lift)
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         """Wilson's 95% interval for P(object | class), from the raw counts alone."""

@@ -9,6 +9,8 @@ from ..query import Query
 
 @dataclass(frozen=True)
 class Cosine(Method):
+    reads_text = True
+
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
         terms = []
         if len(query.looks):

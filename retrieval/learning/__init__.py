@@ -1,0 +1,1 @@
+"""What the trained methods share: features, streams, classifiers and the training loop."""
