@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from ..runtime.errors import UsageError
 
-CAMERAS = "the cameras: planned (default), paper or equator"
+CAMERAS = "the cameras: planned (default), paper, equator or salient"
 
 
 class Parser(argparse.ArgumentParser):

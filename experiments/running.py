@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -33,10 +33,6 @@ class Run:
     query_seconds: float = 0.0  # for one query
 
 
-def pools_folds(method: Method) -> bool:
-    return isinstance(method, Classifier) or not (method.needs_training and method.supervised)
-
-
 def run(name: str, method: Method, corpus: Corpus, protocol: Protocol, progress: Path) -> Run:
     """What is finished is kept in the folder `progress`, so that a killed run resumes."""
     folds = protocol.folds
@@ -47,8 +43,9 @@ def run(name: str, method: Method, corpus: Corpus, protocol: Protocol, progress:
     pooled = isinstance(method, Classifier) and not once
     parts = []
     for number, fold in enumerate(folds):
+        seen = fold.test_queries if method.sees_test_queries else fold.test_queries[:0]
         training = Training(
-            with_test_queries(fold, corpus) if method.sees_test_queries else fold.queries,
+            fold.queries + unlabelled(corpus.queries[seen]),
             fold.scenes,
             corpus.classes,
             corpus.gallery.prototypes,
@@ -74,11 +71,6 @@ def run(name: str, method: Method, corpus: Corpus, protocol: Protocol, progress:
 
 def unlabelled(examples: Examples) -> Examples:
     return examples.with_labels([UNLABELLED] * len(examples), [e.group for e in examples])
-
-
-def with_test_queries(fold: Fold, corpus: Corpus) -> Examples:
-    tested = unlabelled(corpus.queries[fold.test_queries])
-    return replace(tested, items=[*fold.queries, *tested])
 
 
 def remembered(file: Path, compute: Callable[[], Arrays]) -> Arrays:

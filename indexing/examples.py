@@ -52,6 +52,7 @@ class Examples:
     items: Sequence[Example]
     vocabulary: Vocabulary
     store: Store
+    detector: str
 
     def __len__(self) -> int:
         return len(self.items)
@@ -62,6 +63,9 @@ class Examples:
     def __getitem__(self, chosen: np.ndarray) -> "Examples":
         """By numbers or by a mask."""
         return replace(self, items=[self.items[n] for n in np.arange(len(self))[chosen]])
+
+    def __add__(self, other: "Examples") -> "Examples":
+        return replace(self, items=[*self, *other])
 
     def with_labels(self, labels: Iterable[int], groups: Iterable[str]) -> "Examples":
         rows = zip(self, labels, groups, strict=True)

@@ -147,7 +147,7 @@ class Gallery:
             Example(*row, partial(objects, n), partial(views_of, *row[:2], self.store), True)
             for n, row in enumerate(rows)
         ]
-        return Examples(items, self.vocabulary, self.store)
+        return Examples(items, self.vocabulary, self.store, self.settings.detector)
 
     @cached_property
     def lexicon(self) -> Lexicon:

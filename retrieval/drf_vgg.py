@@ -14,13 +14,13 @@ from .learning.convolutional import SCENES, TwoClassifiers, sides_of
 from .learning.joint import JointLoss
 from .learning.supervision import fit_jointly
 from .method import Training, Weights
-from .options import Positive, Weight
+from .options import Positive, Share
 
 
 @dataclass(frozen=True)
 class PaperDRF(JointLoss, TwoClassifiers):
-    tau: Positive = 0.25
-    beta: Weight = 1.0
+    lambda_: Share = 0.8
+    tau: Positive = 0.25  # beside so weak a classifier, the objects have more to say
     paper_budget = {"finetune": True, "epochs": 30, "rate": 0.01}
 
     def train(self, training: Training) -> Weights:

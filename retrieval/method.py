@@ -17,6 +17,7 @@ from .query import Query
 
 CLASS, OBJECTS, VIEW, RELATIONS = "class", "objects", "view", "relations"
 ENCODER, NO_NETWORK = "siglip2", "none"
+UNMATCHED = 1e-6
 Weights = Mapping[str, np.ndarray]
 
 
@@ -62,10 +63,10 @@ class Training:
         """Lesk's R, (objects, classes)."""
         return self.prototypes.vocabulary.relatedness[:, self.places]
 
-    def occurrence(self, examples: Examples) -> Occurrence:
-        """P(object | class) among those of the examples that have a label."""
-        known = examples.labelled
-        return Occurrence.count(known.counts > 0, known.labels, lesk_prior(self.relatedness))
+    def occurrence(self, examples: Examples, counts: np.ndarray | None = None) -> Occurrence:
+        """P(object | class) among those with a label: of their own objects, or of `counts`."""
+        holds, known = (examples.counts if counts is None else counts) > 0, examples.labels >= 0
+        return Occurrence.count(holds[known], examples.labels[known], lesk_prior(self.relatedness))
 
 
 class Method(ABC):
@@ -130,6 +131,19 @@ def class_terms(wanted: np.ndarray, shares: np.ndarray, gallery: Gallery) -> Ter
     used = np.flatnonzero(wanted)
     names = [gallery.vocabulary.places[place].name for place in used]
     return Terms(CLASS, names, shares[:, used] * wanted[used])
+
+
+def label_terms(classes: np.ndarray, of_query: int, of_scene: int, gallery: Gallery) -> list[Terms]:
+    """Scenes with one of the query's likeliest labels among theirs come first, by confidence."""
+
+    def likeliest(shares: np.ndarray, count: int) -> np.ndarray:
+        return np.argsort(np.argsort(-shares, kind="stable")) < count
+
+    shares = gallery.class_shares
+    if (label_terms, of_scene) not in gallery.memo:
+        gallery.memo[label_terms, of_scene] = likeliest(shares, of_scene)
+    matches = gallery.memo[label_terms, of_scene] & likeliest(classes, of_query)
+    return [class_terms(classes, shares * np.where(matches, 1, UNMATCHED), gallery)]
 
 
 def view_term(name: str, scores: np.ndarray) -> list[Terms]:

@@ -21,6 +21,13 @@ class Listing:
     options: Mapping[str, object] = field(default_factory=dict)
 
 
+TCL, BOW, CVAE = "baselines.tcl:TCL", "baselines.bow:BoW", "baselines.cvae:CVAE"
+RNSRAP, RNIRAP = "baselines.rnsrap:RNSRAP", "baselines.rnsrap:RNIRAP"
+RUNS_2018: dict[int, dict[str, object]] = {
+    1: {"year": 2018, "query_models": 1, "place_models": 1},
+    2: {"year": 2018},
+    3: {"year": 2018, "query_models": 1, "labels": 2},
+}
 METHODS = {
     "semantic": Listing("semantic:Semantic", "class, objects, view and relations, untrained"),
     "drf": Listing("drf:DRF", "the joint loss, on the encoder's features"),
@@ -31,6 +38,25 @@ METHODS = {
     ),
     "cosine": Listing("baselines.cosine:Cosine", "the best view's cosine"),
     "vmv-vgg": Listing("baselines.vmv:VMV", "views classified by VGG16, and a majority vote"),
+    "vmv-alexnet": Listing("baselines.vmv:VMVAlexNet", "the same with a smaller network"),
+    "vgg": Listing("baselines.vgg:VGG", "the distance between fc7 features"),
+    "mmd-vgg": Listing("baselines.mmd_vgg:MMD", "fine-tuning, then MMD with PCA"),
+    "tcl": Listing(TCL, "two streams and the triplet-center loss"),
+    "tcl1": Listing(TCL, "one backbone, re-ranked", {"neighbours": 4}),
+    "tcl2": Listing(TCL, "three backbones, re-ranked", {"ensemble": True, "neighbours": 4}),
+    "tcl3": Listing(TCL, "with wider neighbourhoods", {"ensemble": True, "neighbours": 8}),
+    "rnsrap": Listing(RNSRAP, "for sketches, 2019: ensembles, ADDA and detected objects"),
+    **{f"rnsrap{n}": Listing(RNSRAP, f"2018, run {n}", run) for n, run in RUNS_2018.items()},
+    "rnirap": Listing(RNIRAP, "for photos, 2019: the same with deep features"),
+    **{
+        f"rnirap{n}": Listing(RNIRAP, f"2018, run {n}", run | {"backbone": "resnet18"})
+        for n, run in RUNS_2018.items()
+    },
+    "bow": Listing(BOW, "labels from the training pictures that share visual words"),
+    "bow1": Listing(BOW, "one label each, as bow"),
+    "bow2": Listing(BOW, "two labels each", {"labels": 2}),
+    "cvae": Listing(CVAE, "a conditional variational autoencoder"),
+    "cvae-vgg": Listing(CVAE, "with VGG16 in its encoder", {"backbone": "vgg16"}),
 }
 
 

@@ -41,7 +41,7 @@ class Query:
 
 def examples_of(queries: Sequence[Query], gallery: Gallery) -> Examples:
     items = [Example(q.name, q.stamp, q.looks, q.objects.copy, q.pictures, False) for q in queries]
-    return Examples(items, gallery.vocabulary, gallery.store)
+    return Examples(items, gallery.vocabulary, gallery.store, gallery.settings.detector)
 
 
 def picture_query(

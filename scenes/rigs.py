@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from ..runtime.errors import UsageError
 from .camera import Camera, ring
@@ -14,11 +11,18 @@ if TYPE_CHECKING:
     from .planning import Plan
     from .renderer import Renderer
 
-# A fixed rig needs only the scene's box.
-RIGS: dict[str, Callable[[np.ndarray], list[Camera]] | None] = {
+
+def salient(renderer: "Renderer") -> list[Camera]:
+    from .salient import salient
+
+    return salient(renderer)
+
+
+RIGS: dict[str, Callable[["Renderer"], list[Camera]] | None] = {
     "planned": None,
-    "paper": partial(ring, elevation=20.0),
-    "equator": partial(ring, elevation=0.0),
+    "paper": lambda renderer: ring(renderer.scene.box, 20.0),
+    "equator": lambda renderer: ring(renderer.scene.box, 0.0),
+    "salient": salient,
 }
 
 
@@ -31,7 +35,7 @@ def rig_named(name: str) -> Callable[["Renderer", int], "Plan"]:
         from .planning import planned
 
         plan, fixed = planned(renderer, seed), RIGS[name]
-        return replace(plan, cameras=fixed(renderer.scene.box)) if fixed else plan
+        return replace(plan, cameras=fixed(renderer)) if fixed else plan
 
     return rig
 
@@ -39,4 +43,4 @@ def rig_named(name: str) -> Callable[["Renderer", int], "Plan"]:
 def cameras_of(name: str, renderer: "Renderer") -> list[Camera]:
     """Without measuring the scene's rooms, unless the rig needs that."""
     fixed = RIGS.get(name)
-    return fixed(renderer.scene.box) if fixed else rig_named(name)(renderer, 0).cameras
+    return fixed(renderer) if fixed else rig_named(name)(renderer, 0).cameras

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,7 +14,8 @@ from ..method import Classifier, Method, Training, Weights
 from ..options import Count, Positive, Weight, Whole
 from .features import Deep
 from .loop import Schedule, restored, weights_of
-from .streams import Cached, Headed, Tuned, linear, normalised
+from .perceptron import blank, perceived
+from .streams import Cached, Headed, Tuned, normalised
 
 QUERIES, SCENES = "queries", "scenes"
 TUNED_BATCH = {QUERIES: 32, SCENES: 2}  # VGG16 keeps about 120 MB per picture for its gradients
@@ -24,6 +26,7 @@ _tuned: list[tuple[np.ndarray, Backbone]] = []  # the last two, by one of their 
 class Convolutional(Method):
     backbone: str = "vgg16"
     rig: str = "paper"
+    views: Whole = 0  # the first so many of the rig's; 0 for all
     finetune: bool = False  # the whole backbone; if not, its features are cached
     copies: Whole = 0  # augmented ones of each picture; fine-tuning draws a new one every time
     epochs: Count = 60
@@ -37,7 +40,7 @@ class Convolutional(Method):
 
     def pretrained(self, examples: Examples, pooled: bool, copy: int = 0) -> list[np.ndarray]:
         features = examples.features(Deep(self.backbone, copy), self.rig)
-        return [normalised(views, pooled) for views in features]
+        return [normalised(views[: self.views or None], pooled) for views in features]
 
     def centre(self, examples: Examples, pooled: bool) -> np.ndarray:
         return np.concatenate(self.pretrained(examples, pooled)).mean(axis=0)
@@ -46,10 +49,14 @@ class Convolutional(Method):
         self, examples: Examples, pooled: bool, centre: np.ndarray
     ) -> Callable[[], torch.nn.Module]:
         if self.finetune:
-            return lambda: Tuned(self.backbone, examples, self.rig, pooled, self.copies > 0, centre)
+            shown = partial(self.pictures, examples)
+            return lambda: Tuned(self.backbone, shown, pooled, self.copies > 0, centre)
         copies = [self.pretrained(examples, pooled, copy) for copy in range(self.copies + 1)]
         cached = Cached(copies, centre)
         return lambda: cached
+
+    def pictures(self, examples: Examples, batch: np.ndarray) -> list[list[np.ndarray]]:
+        return [example.pictures(self.rig)[: self.views or None] for example in examples[batch]]
 
     def features(
         self, examples: Examples, weights: Weights, side: str, pooled: bool = False
@@ -57,9 +64,8 @@ class Convolutional(Method):
         """What the stream of `side` gives, once it is trained."""
         if self.finetune:
             network = self.tuned(weights, f"{side}.stream.backbone")
-            rows = [
-                normalised(v, pooled) for v in examples.mapped(network.features, self.rig, True)
-            ]
+            found = examples.mapped(network.features, self.rig, True)
+            rows = [normalised(views[: self.views or None], pooled) for views in found]
         else:
             rows = self.pretrained(examples, pooled)
         return [own - weights[f"{side}.centre"] for own in rows]
@@ -78,15 +84,15 @@ class TwoClassifiers(Convolutional, Classifier):
     def classifier(self, examples: Examples, pooled: bool, classes: int) -> Callable[[], Headed]:
         centre = self.centre(examples, pooled)
         stream = self.stream(examples, pooled, centre)
-        return lambda: Headed(stream(), linear(len(centre), classes))
+        return lambda: Headed(stream(), blank(len(centre), classes))
 
     def kept(self, network: Headed, examples: Examples, side: str) -> dict[str, np.ndarray]:
         """Views are classified alone, so the centre is theirs even if training pooled them."""
         return weights_of(network, side) | {f"{side}.centre": self.centre(examples, False)}
 
     def classified(self, examples: Examples, weights: Weights, side: str) -> list[np.ndarray]:
-        head = weights[f"{side}.head.weight"]
-        return [softmax(rows @ head.T) for rows in self.features(examples, weights, side)]
+        features = self.features(examples, weights, side)
+        return [softmax(perceived(rows, weights, f"{side}.head")) for rows in features]
 
     def describe_queries(self, queries: Examples, weights: Weights) -> Sequence[np.ndarray]:
         return self.classified(queries, weights, QUERIES)

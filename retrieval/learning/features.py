@@ -1,14 +1,15 @@
 """The cached features that several methods share."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...detection.weights import identity
-from ...indexing.examples import Extractor
+from ...detection.weights import NONE, identity, recorded
+from ...indexing.examples import Examples, Extractor
 from ...indexing.finding import absolute, state_of
 from ...runtime.parallel import MAX_THREADS, threads_for
+from ...semantic.occurrence import counts_in
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,25 @@ class Deep(Extractor):
 
     backbone: str = "vgg16"
     copy: int = 0
+    style: str = field(default="", repr=False)  # "sketched" or "matted", before any other change
     uses_all_cores = True
 
     def __call__(self, pictures: list[np.ndarray]) -> np.ndarray:
         from ...encoding.backbones import frozen
-        from .augmenting import moved
+        from .augmenting import matted, moved, sketched
 
+        random = np.random.default_rng([self.copy, zlib.crc32(pictures[0].tobytes())])
+        if self.style:
+            pictures = [
+                sketched(p) if self.style == "sketched" else matted(p, random) for p in pictures
+            ]
         if self.copy:
-            random = np.random.default_rng([self.copy, zlib.crc32(pictures[0].tobytes())])
             pictures = [moved(picture, random) for picture in pictures]
         return frozen(self.backbone).features(pictures).astype(np.float16)
 
     def kind(self) -> str:
         file = self.backbone.partition(":")[2]
-        return super().kind() + (f" {state_of(absolute(file))}" if file else "")
+        return super().kind() + self.style + (f" {state_of(absolute(file))}" if file else "")
 
 
 @dataclass(frozen=True)
@@ -49,3 +55,11 @@ class Detected(Extractor):
 
     def kind(self) -> str:
         return f"yolo {identity(self.detector)} {self.version}"
+
+
+def detected_counts(examples: Examples, rig: str) -> np.ndarray:
+    """(examples, objects), by YOLO alone. Of a scene, the highest count in any one view."""
+    if (detector := recorded(examples.detector)) == NONE:
+        return np.zeros_like(examples.counts)
+    found, words = examples.features(Detected(detector), rig), examples.vocabulary
+    return np.array([np.max([counts_in(v, words) for v in views], axis=0) for views in found])

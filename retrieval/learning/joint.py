@@ -8,10 +8,9 @@ import numpy as np
 from ...detection.weights import NONE
 from ...indexing.examples import Examples
 from ...runtime.errors import UsageError
-from ...semantic.occurrence import counts_in
 from ..method import Method, Training
 from ..options import Positive, Share, Weight
-from .features import Detected
+from .features import detected_counts
 
 
 @dataclass(frozen=True)
@@ -23,14 +22,11 @@ class JointLoss(Method):
     relatedness: Literal["lesk", "shuffled"] = "lesk"
 
     def counts(self, examples: Examples, training: Training) -> np.ndarray:
-        """Of a scene, YOLO's count is the highest in any one view."""
         if self.objects == "all":
             return examples.counts
         if training.settings.detector == NONE:
             raise UsageError("objects=yolo needs YOLO's weights. Give --detector.")
-        rig, words = self.cameras or training.settings.views, examples.vocabulary
-        found = examples.features(Detected(training.settings.detector), rig)
-        return np.array([np.max([counts_in(v, words) for v in views], axis=0) for views in found])
+        return detected_counts(examples, self.cameras or training.settings.views)
 
     def lesk(self, training: Training) -> np.ndarray:
         if self.relatedness == "lesk":

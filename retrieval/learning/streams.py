@@ -1,12 +1,11 @@
 """Streams: from the numbers of some examples to rows of features, cached or from a backbone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
 
 from ...encoding.encoder import unit
-from ...indexing.examples import Examples
 from ...semantic.rows import Rows
 from .augmenting import moved
 
@@ -44,8 +43,7 @@ class Tuned(torch.nn.Module):
     def __init__(
         self,
         name: str,
-        examples: Examples,
-        rig: str,
+        pictures: Callable[[np.ndarray], list[list[np.ndarray]]],
         pooled: bool,
         augmented: bool,
         centre: np.ndarray,
@@ -53,13 +51,13 @@ class Tuned(torch.nn.Module):
         from ...encoding.backbones import Backbone
 
         super().__init__()
-        self.backbone, self.examples, self.rig = Backbone(name), examples, rig
+        self.backbone, self.pictures = Backbone(name), pictures
         self.pooled, self.augmented, self.centre = pooled, augmented, torch.from_numpy(centre)
 
     def forward(self, batch: np.ndarray) -> Flow:
         from ...encoding.backbones import batch_of
 
-        views = [example.pictures(self.rig) for example in self.examples[batch]]
+        views = self.pictures(batch)
         pictures, sizes = [p for own in views for p in own], [len(own) for own in views]
         if self.training and self.augmented:
             random = np.random.default_rng(int(torch.randint(2**62, ())))
@@ -79,13 +77,6 @@ class Headed(torch.nn.Module):
     def forward(self, batch: np.ndarray) -> Flow:
         rows, owners = self.stream(batch)
         return self.head(rows), owners
-
-
-def linear(width: int, classes: int) -> torch.nn.Linear:
-    """Zero at first, and without a bias, so that a class with no examples is not ruled out."""
-    layer = torch.nn.Linear(width, classes, bias=False)
-    torch.nn.init.zeros_(layer.weight)
-    return layer
 
 
 class Corrected(torch.nn.Module):
