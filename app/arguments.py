@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from ..runtime.errors import UsageError
 
-CAMERAS = "the cameras: planned (default), paper, equator or salient"
+CAMERAS = "the cameras: planned (default), paper, equator, salient or geodesic"
 
 
 class Parser(argparse.ArgumentParser):
@@ -111,6 +111,7 @@ def parser() -> Parser:
     add("inputs", nargs=1, metavar="FILE", help="a scene")
     add("--out", required=True, metavar="DIR", help="the folder to write to")
     add("--views", metavar="RIG", help=CAMERAS)
+    add("--style", metavar="STYLE", help="colour (default), depth, silhouette, contour or faces")
     add("--size", type=int, metavar="PIXELS", help="of each view (default: 320)")
     add("--seed", type=int, metavar="N", help="other than 0, plans new cameras")
 

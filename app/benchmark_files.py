@@ -128,7 +128,7 @@ def write_confusion(
     np.add.at(counts, (comparison.labels, comparison.standings[name].first_results), 1)
     asked = np.flatnonzero(counts.any(axis=1))
     found = np.flatnonzero(counts.any(axis=1) | counts.any(axis=0))
-    rows, columns = ([classes[n] for n in numbers] for numbers in (asked, found))
+    rows, columns = ([classes[n] for n in numbers.tolist()] for numbers in (asked, found))
     counts = counts[np.ix_(asked, found)]
     body = ([row, *cells] for row, cells in zip(rows, counts.tolist(), strict=True))
     write_csv(table, [["query class", *columns], *body])

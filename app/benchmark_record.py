@@ -84,7 +84,7 @@ def recorded_run(path: Path, given: dict[str, Any]) -> dict[str, Any]:
     try:
         record = json.loads(read_text(path / "record.json" if path.is_dir() else path))
         plan = record["plan"] = {key: record["plan"][key] for key in PLAN}
-        if wrong := [key for key, kind in PLAN.items() if not isinstance(plan[key], kind)]:  # type: ignore[arg-type]
+        if wrong := [key for key, kind in PLAN.items() if not isinstance(plan[key], kind)]:
             raise ValueError(f"its {wrong[0]} cannot be read")
         own = [m for m in plan["methods"] if m.partition("=")[2] not in METHODS]
     except (AttributeError, KeyError, TypeError, ValueError) as error:

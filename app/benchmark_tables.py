@@ -1,7 +1,7 @@
 """A benchmark's results, and its tables as text, CSV and LaTeX."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from ..experiments.comparison import RANDOM, Comparison
 from ..experiments.datasets import Item
@@ -41,7 +41,7 @@ class MethodResult(Figures):
 def figures_of(name: str, comparison: Comparison) -> Figures:
     standing = comparison.standings[name]
     return Figures(
-        **asdict(standing.measures) | {"targets": comparison.targets},
+        **asdict(replace(standing.measures, targets=comparison.targets)),
         gallery=BY_FOLD if comparison.by_fold else WHOLE,
         chance_AP=comparison.chance,
         AP_interval=standing.interval,
@@ -66,8 +66,8 @@ def results_of(
                 method=name,
                 backbone=method.networks if method else "unknown",
                 rig=("given" if given else method.cameras or views) if method else "unknown",
-                pretrained=method and method.networks != NO_NETWORK,
-                sees_test_queries=method and method.sees_test_queries,
+                pretrained=method.networks != NO_NETWORK if method else None,
+                sees_test_queries=method.sees_test_queries if method else None,
                 train_seconds=run.train_seconds,
                 query_seconds=run.query_seconds,
                 by_fold=others[0] if others else None,

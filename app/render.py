@@ -12,6 +12,7 @@ from ..runtime.output import PathLike
 from ..scenes.loading import load_scene
 from ..scenes.renderer import VIEW_SIDE, Renderer
 from ..scenes.rigs import rig_named
+from ..scenes.styles import COLOUR, styled
 
 SIZES = range(32, 2049)
 
@@ -31,7 +32,13 @@ class Rendering:
 
 
 def render(
-    file: PathLike, *, out: PathLike, views: str = "planned", size: int = VIEW_SIDE, seed: int = 0
+    file: PathLike,
+    *,
+    out: PathLike,
+    views: str = "planned",
+    style: str = COLOUR,
+    size: int = VIEW_SIDE,
+    seed: int = 0,
 ) -> Rendering:
     """Write a scene's views, and a contact sheet of them, into the folder `out`.
 
@@ -43,7 +50,7 @@ def render(
     renderer = Renderer(load_scene(path))
     rendered, pictures = [], []
     for number, camera in enumerate(rig(renderer, seed).cameras, 1):
-        pictures.append(Image.fromarray(renderer.view(camera, size).pixels))
+        pictures.append(Image.fromarray(styled(renderer, camera, style, size)).convert("RGB"))
         save(pictures[-1], name := folder / f"{path.stem}_view{number:02}.png")
         position = renderer.scene.in_file(camera.position[None])[0].tolist()
         rendered.append(RenderedView(str(name), position, camera.inside))

@@ -110,10 +110,10 @@ def search(
     results = []
     drawn: list[Ranking] = []
     for query in queries(images, scene, text, gallery, on_error):
-        query = ranker.described([query])[0] if len(query.looks) else query
-        ranking = rank(query, gallery, ranker.method, allowed, top)
-        results.append(reported(ranking, gallery))
-        drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
+        for seen in each(ranker.seen, [query], 1, on_error):
+            ranking = rank(seen, gallery, ranker.method, allowed, top)
+            results.append(reported(ranking, gallery))
+            drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
     if sheet and drawn:
         draw(drawn, gallery, sheet)
     return results

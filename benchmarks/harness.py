@@ -9,7 +9,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from sceneseek.app.experimenting import corpus_of
 from sceneseek.app.reports import table
+from sceneseek.experiments.datasets import QUERIES, TARGETS, read_dataset
 from sceneseek.runtime.device import cores, cpu_name, precision
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -19,6 +21,7 @@ OURS = [str(Path(sys.executable).with_name("sceneseek"))]
 PEER = [sys.executable, str(SHARED / "peer" / "stock_pipeline.py")]
 SCRATCH = tempfile.TemporaryDirectory()
 WORK = Path(SCRATCH.name).resolve()
+CACHE = Path(tempfile.gettempdir(), "sceneseek-cache")  # kept: views and features take long
 
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")  # the peer's loading reports
 os.environ.setdefault("SCENESEEK_DETECTOR", str(SHARED / "weights" / "yolo11n_int8_openvino_model"))
@@ -43,6 +46,11 @@ def run(*command):
     if status:
         sys.exit(f"{command[0]} {command[1]} failed")
     return Run(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def corpus(queries, targets, detector=None, views=None):
+    sides = read_dataset(DATA / queries, QUERIES), read_dataset(DATA / targets, TARGETS)
+    return corpus_of(*sides, CACHE, detector, views, None, None)
 
 
 def score(kind, truth, lines):

@@ -63,7 +63,7 @@ class Backbone(torch.nn.Module):
 
 def batch_of(pictures: list[np.ndarray]) -> torch.Tensor:
     resized = [Image.fromarray(p).resize((SIDE, SIDE), Image.Resampling.BILINEAR) for p in pictures]
-    return torch.from_numpy(np.stack(resized))
+    return torch.from_numpy(np.array(resized))
 
 
 def cut(architecture: str, state: State) -> tuple[Any, Any]:

@@ -105,7 +105,7 @@ def fold_scores(
 def descriptions(
     name: str, method: Method, corpus: Corpus, fold: Fold, weights: Weights
 ) -> tuple[Arrays, float]:
-    arrays = {}
+    arrays: Arrays = {}
     sides = {
         "targets": (method.describe_scenes, corpus.targets[fold.test_targets]),
         "queries": (method.describe_queries, corpus.queries[fold.test_queries]),

@@ -12,6 +12,7 @@ import numpy as np
 from ..detection.objects import Found
 from ..ontology.vocabulary import Vocabulary
 from ..runtime.digest import digest
+from ..runtime.errors import InputError
 from ..runtime.parallel import in_parallel, threads_for
 from ..runtime.progress import announced
 from ..semantic.occurrence import counts_in
@@ -96,29 +97,36 @@ class Examples:
 
     def features(self, extractor: Extractor, rig: str = "planned") -> list[np.ndarray]:
         """An array for each example, computed once. A query picture ignores the rig."""
+        return list(self.each_features(extractor, rig))
+
+    def each_features(self, extractor: Extractor, rig: str = "planned") -> Iterator[np.ndarray]:
+        """One after another, for features too large to hold all at once."""
         name = extractor.kind()
-        kinds = [f"{name} {rig}" if example.is_scene else name for example in self]
-        found = {
-            n: array
-            for n, (kind, e) in enumerate(zip(kinds, self, strict=True))
-            if e.stamp and (array := self.store.get(kind, e.path, e.stamp)) is not None
-        }
-        due = [n for n in range(len(self)) if n not in found]
-        arrays = self[np.array(due, int)].mapped(extractor, rig, extractor.uses_all_cores)
-        for n, array in zip(due, arrays, strict=True):
-            if self.items[n].stamp:
-                self.store.put(kinds[n], self.items[n].path, self.items[n].stamp, array)
-            found[n] = array
-        return [found[n] for n in range(len(self))]
+        keys = [(f"{name} {rig}" if e.is_scene else name, e.path, e.stamp) for e in self]
+        due = np.array([not (key[2] and self.store.has(*key)) for key in keys], bool)
+        computed = iter(self[due].mapped(extractor, rig, extractor.uses_all_cores))
+        for example, key, is_due in zip(self, keys, due, strict=True):
+            if (array := None if is_due else self.store.get(*key)) is None:
+                array = next(computed) if is_due else extractor(example.pictures(rig))
+                if example.stamp:
+                    self.store.put(*key, array)
+            yield array
+        next(computed, None)  # lets its threads end
 
     def mapped(
         self, work: Callable[[list[np.ndarray]], np.ndarray], rig: str, uses_all_cores: bool
     ) -> Iterable[np.ndarray]:
         """`work` on each example's pictures, uncached."""
-        threads, what = threads_for(len(self)), f"Computing {work!r}"
+
+        def done(example: Example, pictures: list[np.ndarray]) -> np.ndarray:
+            try:
+                return work(pictures)
+            except InputError as error:
+                raise InputError(f"Cannot use {example.path}: {error}.") from None
+
+        threads = threads_for(len(self))
         if uses_all_cores:
-            arrays = map(work, in_parallel(lambda e: e.pictures(rig), self, threads))
-            return announced(arrays, len(self), what)
-        return announced(
-            in_parallel(lambda e: work(e.pictures(rig)), self, threads), len(self), what
-        )
+            arrays = map(done, self, in_parallel(lambda e: e.pictures(rig), self, threads))
+            return announced(arrays, len(self), f"Computing {work!r}")
+        each = in_parallel(lambda e: done(e, e.pictures(rig)), self, threads)
+        return announced(each, len(self), f"Computing {work!r}")

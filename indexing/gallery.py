@@ -1,10 +1,10 @@
 """A library in memory, as arrays over all its scenes, with what is derived from their records."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from .store import Store
 from .viewing import views_of
 
 GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
+Derived = TypeVar("Derived")
 # The cached properties, by what they depend on.
 FROM_RECORDS = ("examples", "object_kind", "presence", "relations", "rooms")
 FROM_VOTES = (
@@ -57,10 +58,10 @@ class Gallery:
         self._labels = library.labels()
         self.store = Store(self.folder)
         self.model_name: str | None = library.setting("model")  # the one that ranks by default
-        # What a method has learnt, what it has made of each scene, and room for what it derives.
+        # What a method has learnt, and what it has made of each scene.
         self.weights: Mapping[str, np.ndarray] = {}
         self.descriptors = Rows(np.empty((0, 0)), np.empty(0, int))
-        self.memo: dict[object, Any] = {}
+        self._memo: dict[Hashable, Any] = {}
         self.untrained = self
         self.trained_places: np.ndarray | None = None
         self._hears_others = True
@@ -85,7 +86,7 @@ class Gallery:
 
     def _copy(self, *stale: str) -> "Gallery":
         other = copy(self)
-        other.__dict__ = {k: v for k, v in vars(self).items() if k not in stale} | {"memo": {}}
+        other.__dict__ = {k: v for k, v in vars(self).items() if k not in stale} | {"_memo": {}}
         return other
 
     def subset(self, scenes: Iterable[int]) -> "Gallery":
@@ -123,6 +124,12 @@ class Gallery:
         other.view_classes = Rows(views, self.descriptors.starts)
         other.trained_places, other._hears_others = places, hears_others
         return other
+
+    def derived(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
+        """What a method makes of the whole gallery, such as an index: made once."""
+        if key not in self._memo:
+            self._memo[key] = make()
+        return self._memo[key]
 
     def __len__(self) -> int:
         return len(self.paths)

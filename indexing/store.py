@@ -39,11 +39,17 @@ class Store:
         except (OSError, sqlite3.DatabaseError) as error:
             raise LibraryError(f"Cannot use the cache {self.path}: {cause(error)}.") from error
 
+    def _column(self, column: str, kind: str, path: str, stamp: str) -> tuple | None:
+        with self._transaction() as database:
+            query = f"SELECT {column} FROM arrays WHERE (kind, path, stamp) = (?, ?, ?)"
+            return database.execute(query, (kind, os.fsencode(path), stamp)).fetchone()
+
+    def has(self, kind: str, path: str, stamp: str) -> bool:
+        return self._column("1", kind, path, stamp) is not None
+
     def get(self, kind: str, path: str, stamp: str) -> np.ndarray | None:
         """None if it was never stored, or for another state of the file."""
-        with self._transaction() as database:
-            query = "SELECT npy FROM arrays WHERE (kind, path, stamp) = (?, ?, ?)"
-            row = database.execute(query, (kind, os.fsencode(path), stamp)).fetchone()
+        row = self._column("npy", kind, path, stamp)
         return np.load(io.BytesIO(row[0])) if row else None
 
     def put(self, kind: str, path: str, stamp: str, array: np.ndarray) -> None:

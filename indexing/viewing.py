@@ -11,7 +11,7 @@ KIND = "views 1"  # raise the number when cached views should be rendered again
 
 
 def views_of(path: str, stamp: str, store: Store, rig: str) -> list[np.ndarray]:
-    """A folder of views has the same pictures for every rig."""
+    """`rig` may end in a style, as in `geodesic/depth`. A folder of views ignores both."""
     if Path(path).is_dir():
         return [read_picture(file) for file in view_files(Path(path))]
     import cv2  # with the renderer, too slow to import for a search that needs no view
@@ -19,11 +19,13 @@ def views_of(path: str, stamp: str, store: Store, rig: str) -> list[np.ndarray]:
     from ..scenes.loading import load_scene
     from ..scenes.renderer import Renderer
     from ..scenes.rigs import cameras_of
+    from ..scenes.styles import COLOUR, styled
 
     if (png := store.get(f"{KIND} {rig}", path, stamp)) is not None:
         strip = np.asarray(cv2.imdecode(png, cv2.IMREAD_UNCHANGED))
         return np.split(strip, len(strip) // strip.shape[1])
     renderer = Renderer(load_scene(Path(path)))
-    views = [renderer.view(camera).pixels for camera in cameras_of(rig, renderer)]
+    cameras, _, style = rig.partition("/")
+    views = [styled(renderer, camera, style or COLOUR) for camera in cameras_of(cameras, renderer)]
     store.put(f"{KIND} {rig}", path, stamp, cv2.imencode(".png", np.vstack(views))[1])
     return views

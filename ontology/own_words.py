@@ -66,10 +66,13 @@ def extended(vocabulary: Vocabulary, entries: Iterable[Entry]) -> Vocabulary:
 
 def likely_synset(entry: Entry) -> str:
     """By the whole name, or else by its last words: a "boiler room" is at least a room."""
+    if thing := Vocabulary().named(OBJECT, entry.name):  # a class of things: "table" is no mesa
+        return thing.synset
     words = entry.name.split()
-    for start in range(len(words)):
-        if synset := first_below(senses(" ".join(words[start:])), ROOTS[entry.kind]):
-            return synset
+    for kind in dict.fromkeys([entry.kind, OBJECT]):
+        for start in range(len(words)):
+            if synset := first_below(senses(" ".join(words[start:])), ROOTS[kind]):
+                return synset
     return ROOTS[entry.kind][0]
 
 

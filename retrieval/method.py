@@ -140,9 +140,8 @@ def label_terms(classes: np.ndarray, of_query: int, of_scene: int, gallery: Gall
         return np.argsort(np.argsort(-shares, kind="stable")) < count
 
     shares = gallery.class_shares
-    if (label_terms, of_scene) not in gallery.memo:
-        gallery.memo[label_terms, of_scene] = likeliest(shares, of_scene)
-    matches = gallery.memo[label_terms, of_scene] & likeliest(classes, of_query)
+    theirs = gallery.derived((label_terms, of_scene), lambda: likeliest(shares, of_scene))
+    matches = theirs & likeliest(classes, of_query)
     return [class_terms(classes, shares * np.where(matches, 1, UNMATCHED), gallery)]
 
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module, util
+from itertools import product
 from pathlib import Path
 
 from ..runtime.digest import digest
@@ -23,6 +24,7 @@ class Listing:
 
 TCL, BOW, CVAE = "baselines.tcl:TCL", "baselines.bow:BoW", "baselines.cvae:CVAE"
 RNSRAP, RNIRAP = "baselines.rnsrap:RNSRAP", "baselines.rnsrap:RNIRAP"
+CDMR, JESC = "baselines.cdmr:CDMR", "baselines.bof_jesc:BOFJESC"
 RUNS_2018: dict[int, dict[str, object]] = {
     1: {"year": 2018, "query_models": 1, "place_models": 1},
     2: {"year": 2018},
@@ -57,6 +59,19 @@ METHODS = {
     "bow2": Listing(BOW, "two labels each", {"labels": 2}),
     "cvae": Listing(CVAE, "a conditional variational autoencoder"),
     "cvae-vgg": Listing(CVAE, "with VGG16 in its encoder", {"backbone": "vgg16"}),
+    "bf-fgalif": Listing("baselines.bf_fgalif:BFfGALIF", "bags of Gabor features on contours"),
+    "cdmr": Listing(CDMR, "manifold ranking across sketches and models"),
+    **{
+        f"cdmr{n}": Listing(CDMR, f"σ = {sigma}, α = {alpha}", {"sigma_sm": sigma, "alpha": alpha})
+        for n, (sigma, alpha) in enumerate(product((0.1, 0.05), (0.6, 0.3)), 1)
+    },
+    "sbr-vc": Listing("baselines.sbr_vc:SBRVC", "clustered views and shape context matching"),
+    "sbr-vc-half": Listing("baselines.sbr_vc:SBRVC", "with half the views", {"alpha": 0.5}),
+    "ophog": Listing("baselines.ophog:OPHOG", "an overlapped pyramid of gradient histograms"),
+    "scmr-ophog": Listing("baselines.scmr_ophog:SCMR", "ophog with manifold ranking"),
+    "bof-jesc": Listing(JESC, "bags of shape contexts at junctions, with 800 words"),
+    "bof-jesc-1000": Listing(JESC, "with 1,000 words", {"words": 1000}),
+    "bof-jesc-fv": Listing(JESC, "with Fisher vectors", {"coding": "fisher", "words": 128}),
 }
 
 

@@ -10,6 +10,8 @@ from ..runtime.errors import UsageError
 # The two numbers are the least and the greatest value allowed.
 Count = Annotated[int, 1, 10**9]
 Whole = Annotated[int, 0, 10**9]
+Words = Annotated[int, 1, 65_000]
+Damping = Annotated[float, 0, 0.999]
 Share = Annotated[float, 0, 1]
 Positive = Annotated[float, 1e-12, 1e12]
 Weight = Annotated[float, 0, 1e12]

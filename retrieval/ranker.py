@@ -48,6 +48,9 @@ class Ranker:
             )
         return cls(name, method, gallery)
 
+    def seen(self, query: Query) -> Query:
+        return self.described([query])[0] if len(query.looks) else query
+
     def described(
         self, queries: Sequence[Query], descriptors: Sequence[np.ndarray] | None = None
     ) -> list[Query]:
@@ -86,21 +89,21 @@ def ranker_for(
     if model is not None:
         return with_model(gallery, method, model)
     method = method or gallery.model_name or DEFAULT
-    if isinstance(method, str) and (Ranker, method) in gallery.memo:
-        return gallery.memo[Ranker, method]
+    if isinstance(method, str) and method in METHODS:
+        return gallery.derived((Ranker, method), lambda: from_library(gallery, method))
+    return from_library(gallery, method)
+
+
+def from_library(gallery: Gallery, method: str | Method) -> Ranker:
     name, chosen = listed_name(method), method_named(method)
     if not chosen.needs_training:
-        ranker = Ranker.of(name, chosen, gallery)
-    elif (stored := model_path(gallery.folder, name)).is_file():
-        ranker = with_model(gallery, method, load_model(stored))
-    else:
-        raise UsageError(
-            f'{name} must be trained first: run "sceneseek train --method {name} --queries DIR '
-            '--targets DIR --out MODEL", then give --model MODEL to index or search.'
-        )
-    if isinstance(method, str) and method in METHODS:
-        gallery.memo[Ranker, method] = ranker
-    return ranker
+        return Ranker.of(name, chosen, gallery)
+    if (stored := model_path(gallery.folder, name)).is_file():
+        return with_model(gallery, method, load_model(stored))
+    raise UsageError(
+        f'{name} must be trained first: run "sceneseek train --method {name} --queries DIR '
+        '--targets DIR --out MODEL", then give --model MODEL to index or search.'
+    )
 
 
 def with_model(gallery: Gallery, method: str | Method | None, model: Model) -> Ranker:

@@ -109,7 +109,7 @@ class Renderer:
         if scene.colours is not None:
             rgba[:, :3] *= blend(scene.colours.take(corners, axis=0), weights)
 
-        normal = blend(self._corner_normals.take(face, axis=0), weights)
+        normal = self.normals_at(face, weights)
         normal *= (np.copysign(1, -facing) / np.maximum(lengths(normal), 1e-9))[:, None]
         right, _, back = camera.axes
         key = np.array([0, 0.75, 0]) + 0.55 * back - 0.5 * right
@@ -118,6 +118,10 @@ class Renderer:
         light = 0.56 + 0.33 * np.maximum(lit, 0) + 0.14 * abs(head_on) + 0.08 * abs(upward)
         rgba[:, :3] *= light[:, None]
         return rgba
+
+    def normals_at(self, face: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Smoothed, of about unit length, and to either side."""
+        return blend(self._corner_normals.take(face, axis=0), weights)
 
     @cached_property
     def _texture_scale(self) -> np.ndarray:

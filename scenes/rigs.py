@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..runtime.errors import UsageError
 from .camera import Camera, ring
+from .geodesic import geodesic
 
 if TYPE_CHECKING:
     from .planning import Plan
@@ -23,6 +24,9 @@ RIGS: dict[str, Callable[["Renderer"], list[Camera]] | None] = {
     "paper": lambda renderer: ring(renderer.scene.box, 20.0),
     "equator": lambda renderer: ring(renderer.scene.box, 0.0),
     "salient": salient,
+    "geodesic": lambda renderer: geodesic(renderer, 42),
+    "geodesic81": lambda renderer: geodesic(renderer, 81),
+    "geodesic102": lambda renderer: geodesic(renderer, 102),
 }
 
 

@@ -37,7 +37,9 @@ def signs_of_gravity(
     turned = np.sqrt(areas) * ((abs(along) < 0.02) & (abs(across) > 0.05) & (abs(across) < 0.995))
     plumb = 2 * min(turned @ (across > 0), turned @ (across < 0)) / np.sqrt(areas).sum()
     # Modellers put the ground at zero, and the middle of the plan near the origin.
-    at_zero = float(abs(box[0, axis]) < 0.07 * size[axis])
+    # A model that was moved to start at the same value on every axis says nothing.
+    moved = np.ptp(box[0]) < 1e-4 * size.max()
+    at_zero = float(abs(box[0, axis]) < 0.07 * size[axis] and not moved)
     # The two level directions are more like each other than like the vertical.
     unlike = -min(abs(float(np.log(size[0] / size[Y + Z - axis]))), 1)
     return 0.6 * open_below, 1.3 * grounded, 1.5 * plumb, 0.4 * at_zero, 0.4 * unlike

@@ -1,6 +1,6 @@
 """Several rows for each scene, such as one per view, held in one array."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ class Rows:
     starts: np.ndarray  # (scenes,): where each one's rows begin
 
     @classmethod
-    def of(cls, arrays: Sequence[np.ndarray]) -> "Rows":
+    def of(cls, arrays: Iterable[np.ndarray]) -> "Rows":
         """Each array is (rows, width) with at least one row, or (width,)."""
         blocks = [np.atleast_2d(array) for array in arrays]
         sizes = np.array([len(block) for block in blocks])

@@ -99,3 +99,38 @@ def cli(capsys):
 def command():
     """The installed command, for what only a fresh process can show."""
     return Path(sys.executable).with_name("sceneseek")
+
+
+@dataclass
+class Labelled:
+    queries: Path
+    targets: Path
+    cache: Path
+
+    @property
+    def keywords(self):
+        return vars(self)
+
+    @property
+    def arguments(self):
+        return [part for key, path in vars(self).items() for part in (f"--{key}", path)]
+
+
+@pytest.fixture(scope="session")
+def labelled(data, tmp_path_factory):
+    """Three classes, each with 3 scenes and 8 sketches, and a cache that all tests share."""
+    folder = tmp_path_factory.mktemp("labelled").resolve()
+    for kind, count in (("scenes", 3), ("sketches", 8)):
+        for name in ("castle", "skyscraper", "windmill"):
+            (folder / kind / name).mkdir(parents=True)
+            for file in sorted((data / kind / name).iterdir(), reverse=True)[:count]:
+                shutil.copy(file, folder / kind / name)
+    return Labelled(folder / "sketches", folder / "scenes", folder / "cache")
+
+
+@pytest.fixture(scope="session")
+def labelled_library(labelled):
+    """Tests must not give it a model."""
+    library = labelled.cache.with_name("library")
+    sceneseek.index(labelled.targets, library=library, ignore_names=True)
+    return library

@@ -124,7 +124,7 @@ class BoW(Classifier):
         database = sparse.csc_array(parts, (len(labels), *shape))
         database = database if among_views else database[:queries]
         histograms = weighted(
-            self.counts(self.local(examples), Codebook(weights["words"])), weights["rarity"]
+            self.counts(self.local(examples), Codebook.of(weights["words"])), weights["rarity"]
         )
         ballots = np.full((histograms.shape[0], classes), 1e-3)
         for number, own in enumerate(ballots):

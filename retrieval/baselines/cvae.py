@@ -32,7 +32,7 @@ SIDE, PIXELS, HIDDEN = 64, 64 * 64 * 3, 256
 class Thumbnails(Extractor):
     def __call__(self, pictures: list[np.ndarray]) -> np.ndarray:
         size, how = (SIDE, SIDE), Image.Resampling.BILINEAR
-        return np.stack([Image.fromarray(picture).resize(size, how) for picture in pictures])
+        return np.array([Image.fromarray(picture).resize(size, how) for picture in pictures])
 
 
 class M2(nn.Module):

@@ -121,10 +121,9 @@ class TCL(Convolutional):
         (distance,) = nearest_view(query.descriptor, gallery)
         if not self.neighbours:
             return [distance]
-        if Contexts not in gallery.memo:
-            scenes = gallery.descriptors.values
-            gallery.memo[Contexts] = Contexts(scenes, self.neighbours, self.augmenting)
-        shared = gallery.memo[Contexts].jaccard(query.descriptor)
+        sizes = self.neighbours, self.augmenting
+        contexts = gallery.derived(Contexts, lambda: Contexts(gallery.descriptors.values, *sizes))
+        shared = contexts.jaccard(query.descriptor)
         tie_break = replace(distance, values=TIE_BREAK * distance.values)
         return [*view_term("shared neighbours", shared), tie_break]
 

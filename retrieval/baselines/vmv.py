@@ -22,6 +22,7 @@ from ..options import Count, Weight, Whole
 
 HIDDEN = 512  # a frozen backbone keeps nothing of pre-training, so one new layer does
 PRETRAINING_RATE = 0.01
+FULL: dict[str, object] = {"finetune": True, "epochs": 500, "pretrain_epochs": 100, "rate": 0.01}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class VMV(TwoClassifiers):
     pretrain_queries: str = ""  # pictures in a folder per class: the paper's is TU-Berlin
     pretrain_scenes: str = ""  # and Places
     pretrain_epochs: Count = 30
-    paper_budget = {"finetune": True, "epochs": 500, "pretrain_epochs": 100, "rate": 0.01}
+    paper_budget = FULL
 
     def train(self, training: Training) -> Weights:
         weights: dict[str, np.ndarray] = {}
@@ -79,4 +80,4 @@ class VMV(TwoClassifiers):
 @dataclass(frozen=True)
 class VMVAlexNet(VMV):
     backbone: str = "resnet18"
-    paper_budget = {**VMV.paper_budget, "backbone": "alexnet"}
+    paper_budget = FULL | {"backbone": "alexnet"}

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ...runtime.errors import InputError
+from .recall import recall
 
 EXACT, PROBES = 1500, 4  # with more words than that, only a few lists of them are searched
 ITERATIONS, PER_WORD = 10, 4
@@ -23,7 +24,7 @@ def index_for(words: int, width: int) -> Any:
     return index
 
 
-def sample_of(pictures: Sequence[np.ndarray], count: int, seed: int) -> np.ndarray:
+def some_rows(pictures: Sequence[np.ndarray], count: int, seed: int) -> np.ndarray:
     """About `count` rows, drawn evenly, without ever holding them all in one array."""
     random, total = np.random.default_rng(seed), sum(map(len, pictures))
     if not total:
@@ -41,13 +42,21 @@ class Codebook:
         cls, pictures: Sequence[np.ndarray], words: int, samples: int, seed: int, levels: float = 1
     ) -> "Codebook":
         """Each picture is (descriptors, width), stored as `levels` times its true values."""
-        rows = sample_of(pictures, samples, seed) / np.float32(levels)
+        rows = some_rows(pictures, samples, seed) / np.float32(levels)
         words, width = max(1, min(words, len(rows) // PER_WORD)), rows.shape[1]
         clustering = faiss.Clustering(width, words)
         clustering.niter, clustering.seed = ITERATIONS, seed % 2**31
         clustering.min_points_per_centroid = 1
         clustering.train(rows, index_for(words, width))
         return cls(faiss.vector_to_array(clustering.centroids).reshape(words, width))
+
+    @classmethod
+    def of(cls, words: np.ndarray) -> "Codebook":
+        """The same one for the same array, so that its index is built once."""
+        return recall(words, lambda: cls(words.copy()))
+
+    def nearest(self, rows: np.ndarray) -> np.ndarray:
+        return self._index.search(rows.astype(np.float32), 1)[1][:, 0].clip(0)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -15,11 +15,11 @@ from ..options import Count, Positive, Weight, Whole
 from .features import Deep
 from .loop import Schedule, restored, weights_of
 from .perceptron import blank, perceived
+from .recall import recall
 from .streams import Cached, Headed, Tuned, normalised
 
 QUERIES, SCENES = "queries", "scenes"
 TUNED_BATCH = {QUERIES: 32, SCENES: 2}  # VGG16 keeps about 120 MB per picture for its gradients
-_tuned: list[tuple[np.ndarray, Backbone]] = []  # the last two, by one of their stored arrays
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,7 @@ class Convolutional(Method):
 
     def tuned(self, weights: Weights, prefix: str) -> Backbone:
         mark = weights[f"{prefix}.classifier.bias"]
-        if not any(known is mark for known, _ in _tuned):
-            _tuned[:] = [*_tuned[-1:], (mark, restored(Backbone(self.backbone), weights, prefix))]
-        return next(network for known, network in _tuned if known is mark)
+        return recall(mark, lambda: restored(Backbone(self.backbone), weights, prefix))
 
 
 @dataclass(frozen=True)

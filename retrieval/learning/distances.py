@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...indexing.gallery import Gallery
+from ...semantic.rows import Rows
 from ..method import Terms, view_term
 
 
@@ -12,10 +13,17 @@ def euclidean(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.sqrt((squares[0][:, None] + squares[1] - 2 * first @ second.T).clip(0))
 
 
+class NearestView:
+    def __init__(self, views: Rows) -> None:
+        self.views, self.squares = views, np.einsum("ij,ij->i", views.values, views.values)
+
+    def distances(self, descriptor: np.ndarray) -> np.ndarray:
+        """Euclidean, to each scene's nearest row."""
+        views, vector = self.views, descriptor.ravel()
+        squared = vector @ vector - views.best(2 * (views.values @ vector) - self.squares)
+        return np.sqrt(squared.clip(0))
+
+
 def nearest_view(descriptor: np.ndarray, gallery: Gallery) -> list[Terms]:
-    """Minus the Euclidean distance to each scene's nearest row."""
-    rows, vector = gallery.descriptors, descriptor.ravel()
-    if "squares" not in gallery.memo:
-        gallery.memo["squares"] = np.einsum("ij,ij->i", rows.values, rows.values)
-    squared = -rows.best(2 * (rows.values @ vector) - gallery.memo["squares"]) + vector @ vector
-    return view_term("distance", -np.sqrt(squared.clip(0)))
+    views = gallery.derived(NearestView, lambda: NearestView(gallery.descriptors))
+    return view_term("distance", -views.distances(descriptor))

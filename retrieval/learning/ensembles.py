@@ -33,7 +33,7 @@ def fit_members(
     start: Weights = MappingProxyType({}),
 ) -> dict[str, np.ndarray]:
     """An input is some copies, each with an array per example. Members in `start` begin there."""
-    weights = {}
+    weights: dict[str, np.ndarray] = {}
     for member in members:
         stream, resumes = Cached(inputs[member.input]), f"{member.name}.layers.0.bias" in start
 

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -53,11 +53,11 @@ def fit(
             first, weights, moments = torch.load(file, weights_only=True)
             network.load_state_dict(weights)
             optimiser.load_state_dict(moments)
-        saved, order = time.monotonic(), []
+        saved = time.monotonic()
         for step in announced(
             range(first, steps), steps - first, f"Training {stage}", training.repeats
         ):
-            if step % batches == 0 or not order:
+            if step % batches == 0 or step == first:
                 shuffled = np.random.default_rng([seed, step // batches]).permutation(count)
                 order = np.array_split(shuffled, batches)
             torch.default_generator.manual_seed(seed + 1 + step)
@@ -77,7 +77,7 @@ def fit(
 
 def adam(network: torch.nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     named = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [p for name, p in named if "backbone." not in name]},
         {
             "params": [p for name, p in named if "backbone." in name],

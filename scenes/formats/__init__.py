@@ -8,7 +8,8 @@ READERS = {
     ".ply": "single_mesh",
     ".stl": "single_mesh",
 }
-Y_UP = frozenset({".glb", ".gltf"})  # by specification, though not every exporter obeys
+# By specification, or OFF by the custom of its viewer, though not every exporter obeys.
+Y_UP = frozenset({".glb", ".gltf", ".off"})
 
 # 3D formats that are named to the user, not passed over like other files.
 UNREAD = frozenset(

@@ -1,0 +1,1 @@
+"""What the methods that match line drawings share: ink, descriptors and manifolds."""
