@@ -12,16 +12,20 @@ from .ink import ink_of, thinned
 SIDE, MAX_POINTS, BINS = 200, 128, 40
 RADII = np.array([0.075, 0.15, 0.25, 0.35])  # of √(width · height)
 TANGENT_POINTS, SHORTEST = 10, 4  # pixels of an edge
+BEND = 4.0  # an edge that strays so many pixels from a straight line has a corner
 
 
 def key_points(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Junctions, ends and the middles of edges, as complex numbers; and each one's direction.
+    """Junctions, corners, ends and the middles of edges, as complex numbers, with directions.
 
-    That is toward the ten nearest points of its longest edge. A middle has two such directions, and
+    A direction is toward the ten nearest points of its longest edge. A middle has two such directions, and
     takes the one that has the drawing's centre on its left.
     """
     ink = lines.astype(np.uint8)
     neighbours = cv2.boxFilter(ink, -1, (3, 3), normalize=False) * ink - ink
+    edges, _ = cv2.findContours(ink * (neighbours < 3), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    for across, down in (cv2.approxPolyDP(edge, BEND, True)[:, 0].T for edge in edges):
+        neighbours[down, across] = 3  # a corner is a junction of two edges, and an end of one
     _, edge_map, stats, _ = cv2.connectedComponentsWithStats(
         (lines & (neighbours < 3)).astype(np.uint8)
     )
@@ -30,15 +34,15 @@ def key_points(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     pixels, edge = columns + 1j * rows, edge_map[rows, columns]
     if not len(pixels):
         return pixels, pixels
-    nodes = ((neighbours > 2) | (neighbours == 1)).astype(np.uint8)
+    nodes = (neighbours > 2).astype(np.uint8)
     joints = cv2.connectedComponentsWithStats(nodes)[3][1:] @ [1, 1j]
     near = abs(joints[:, None] - pixels) < 3.5
     joints, near = joints[near.any(axis=1)], near[near.any(axis=1)]
-    edges = np.unique(edge)
-    members = edge == edges[:, None]
-    centres = members @ pixels / length[edges]
+    numbers = np.unique(edge)
+    members = edge == numbers[:, None]
+    centres = members @ pixels / length[numbers]
     middles = pixels[np.where(members, abs(centres[:, None] - pixels), np.inf).argmin(axis=1)]
-    own = np.append(edge[(near * length[edge]).argmax(axis=1)], edges)
+    own = np.append(edge[(near * length[edge]).argmax(axis=1)], numbers)
     chosen = np.argsort(-length[own], kind="stable")[:MAX_POINTS]
     points, own = np.append(joints, middles)[chosen], own[chosen]
     gaps = np.where(edge == own[:, None], abs(pixels - points[:, None]), np.inf)
