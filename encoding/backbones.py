@@ -97,7 +97,7 @@ def from_file(path: Path) -> State:
     """A state dict, or a checkpoint that holds one as Places365's do. No code in it is run."""
     if path.suffix == ".safetensors":
         return load_file(path)
-    saved = torch.load(path, "cpu", weights_only=True, encoding="latin1")
+    saved = torch.load(path, "cpu", weights_only=True)
     return {k.replace("module.", ""): v for k, v in saved.get("state_dict", saved).items()}
 
 

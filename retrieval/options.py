@@ -47,7 +47,7 @@ def parsed(value: object, kind: Any, name: str) -> object:
             raise UsageError(f"{name} is {text!r}. Use one of: {', '.join(map(str, allowed))}.")
         return choices[text.lower()]
     if kind not in (int, float):
-        return value
+        return str(value) if kind is str else value
     try:
         if math.isfinite(number := kind(text)) and low <= number <= high:
             return number

@@ -1,7 +1,7 @@
 """BoW: a picture or view takes the labels of the training pictures that share its visual words.
 
 Section 4.2.1 of "A comparison of methods for 3D scene shape retrieval". Departures: the quick
-budget has 4,096 words where the paper has a million; faiss's inverted lists stand for the k-d
+budget has 2,048 words where the paper has a million; faiss's inverted lists stand for the k-d
 trees; the training views are searched too when a view is labelled; the rig is `salient`; and scenes
 outside the query's labels follow by confidence. The paper gives no number of voters.
 """
@@ -75,10 +75,10 @@ def asymmetric_distances(
 class BoW(Classifier):
     rig: str = "salient"
     points: Count = 300
-    words: Count = 4096
-    samples: Count = 60_000  # descriptors to cluster
+    words: Count = 2048
+    samples: Count = 40_000  # descriptors to cluster
     asymmetry: Weight = 2.0
-    voters: Count = 10  # the nearest training pictures
+    voters: Count = 30  # the nearest training pictures
     labels: Count = 1  # of a query, and of a scene
     backbone = NO_NETWORK
     paper_budget = {"points": 1500, "words": 1_000_000, "samples": 15_000_000}

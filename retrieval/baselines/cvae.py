@@ -97,7 +97,7 @@ class CVAE(Method):
     width: Count = 12  # of the first convolution
     alpha: Weight = PIXELS  # equation 5
     classifying: Weight = 1000.0  # the classification loss's weight beside the ELBO
-    epochs: Count = 25
+    epochs: Count = 15
     batch: Count = 48
     rate: Positive = 0.003
     paper_budget = {"width": 64, "latent": 64, "epochs": 600, "rate": 0.001}

@@ -36,7 +36,7 @@ class MMD(Convolutional):
     rate: Positive = 0.01
     hidden: Whole = 256  # a new layer, which then stands for fc7
     dimensions: Count = 32
-    adaptation: Weight = 100.0  # of MMD against the regulariser; 0 leaves plain PCA
+    adaptation: Weight = 1000.0  # of MMD against the regulariser; 0 leaves plain PCA
     paper_budget = {"finetune": True, "hidden": 0, "epochs": 30}
 
     def train(self, training: Training) -> Weights:

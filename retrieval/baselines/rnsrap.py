@@ -59,7 +59,7 @@ class RNSRAP(Classifier):
     labels: Count = 1  # of a query
     adaptation: Whole = 150  # ADDA's steps; 0 turns it off
     refinement: Weight = 0.25  # by detected objects, from 2019
-    epochs: Count = 12
+    epochs: Count = 20
     batch: Count = 256
     rate: Positive = 0.002
     paper_budget = {"copies": 11, "epochs": 200, "rate": 1e-4, "adaptation": 3000}

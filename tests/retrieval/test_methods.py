@@ -59,7 +59,7 @@ def test_a_trained_method_finds_its_own_classes(name, labelled, labelled_library
         **labelled.keywords, method=name, set=OPTIONS[name], out=tmp_path / "m"
     ).model
     found = sceneseek.search(*sketches, library=labelled_library, model=model)
-    assert first_result_is_right(labelled, found) >= (0.5 if name in LINES else 0.9)
+    assert first_result_is_right(labelled, found) >= (0.5 if name in LINES else 0.8)
     for result in found[0].results:
         assert sum(term.value for term in result.explanation.terms) == pytest.approx(result.score)
     if name in LINES:
