@@ -1,5 +1,6 @@
 """The files that a benchmark writes."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..drawing.panels import save
 from ..experiments.cla import cla_text
 from ..experiments.comparison import Comparison, Pair, ranked
 from ..experiments.corpus import Corpus
+from ..experiments.datasets import RESULTS
 from ..experiments.protocol import Protocol
 from ..experiments.rankings import write_ranked_lists
 from ..experiments.running import Run
@@ -18,20 +20,18 @@ from ..runtime.errors import UsageError
 from ..runtime.output import write_csv, write_text, writing
 from .benchmark_tables import MethodResult, Table, as_csv, as_latex, caption, tables_of
 
-# Hidden, and lists the files of the last run here: they alone may be replaced or removed.
-WRITTEN = ".sceneseek-results"
-STEMS = {"classes", "confusion", "ids", "precision-recall", "queries", "ranks", "record",
-         "significance", "table", "targets"}  # fmt: skip
+OURS = re.compile(
+    r"(table|significance|classes|precision-recall)(-by-fold)?\.(txt|tex|csv|png)"
+    r"|confusion|ranks|(queries|targets)\.cla|ids\.csv|record\.json"
+)
 
 
 def claim(out: Path, inputs: Iterable[Path]) -> None:
     """Checked before the work begins."""
     if any(out.is_relative_to(folder) for folder in inputs):
         raise UsageError(f"{out} lies among the queries or targets. Choose another --out.")
-    with writing(out / WRITTEN) as listing:
-        theirs = [
-            p for p in out.iterdir() if p.name.split(".")[0].removesuffix("-by-fold") in STEMS
-        ]
+    with writing(out / RESULTS) as listing:
+        theirs = [path for path in out.iterdir() if OURS.fullmatch(path.name)]
         if theirs and not listing.exists():
             raise UsageError(
                 f"{theirs[0]} is not from a benchmark, and is in the way. Change --out."
@@ -47,7 +47,8 @@ def write_results(
     corpus: Corpus,
     protocol: Protocol,
 ) -> None:
-    before, written = (out / WRITTEN).read_text("utf-8").split(), []
+    """Those of an earlier run here are replaced or removed."""
+    before, written = (out / RESULTS).read_text("utf-8").split(), []
 
     def file(name: str) -> Path:
         written.append(name)
@@ -88,7 +89,7 @@ def write_results(
     for name in {*before} - {*written}:
         if (out / name).resolve().is_relative_to(out):
             (out / name).unlink(missing_ok=True)
-    write_text(out / WRITTEN, written)
+    write_text(out / RESULTS, written)
 
 
 def ranked_lists(

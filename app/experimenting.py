@@ -78,6 +78,8 @@ def cache_for(cache: PathLike | None, out: Path, inputs: Iterable[Path]) -> Path
     """Beside the output. It may lie among the inputs only under a hidden name."""
     if cache:
         return absolute(cache)
+    if out == Path.cwd():
+        return out / CACHE
     hidden = any(out.is_relative_to(folder) for folder in inputs)
     return out.with_name("." * hidden + CACHE)
 

@@ -64,8 +64,8 @@ def index(
         report = update(store, roots, found, settings, Prototypes(words, known.own), classes)
         if model:
             keep_model(store, trained)
-        if store.setting("model") and (report.indexed or trained):
-            ranker_for(Gallery(store))  # caches what the model needs of the scenes
+        elif store.setting("model") and report.indexed:
+            ranker_for(Gallery(store))  # caches what the model needs of the new scenes
     if unmatched:
         reason = f"{len(unmatched)} names in {labels} match no scene, {unmatched[0]} among them."
         report.warnings.append(Problem(str(absolute(labels or "")), reason))

@@ -21,7 +21,10 @@ TRAIN, TEST = "train", "test"
 SIDE_WORDS = {TARGETS: "model|target", QUERIES: "image|sketch|photo|quer"}
 PART_WORDS = re.compile(r"[_ -]?(train(ing)?|test(ing)?|(?<![a-z])all)(?![a-z])")
 NO_CLASS = ("unlabelled", "unlabeled")
+PART_FOLDERS = dict.fromkeys(("train", "training", "val", "validation"), TRAIN)
+PART_FOLDERS |= dict.fromkeys(("test", "testing"), TEST)
 GROUPS = "SOURCES.csv"
+RESULTS = ".sceneseek-results"  # lists the files that a benchmark wrote into its folder
 log = logging.getLogger(__name__)
 
 
@@ -70,10 +73,15 @@ def in_folders(folder: Path, candidates: Sequence[Path]) -> list[Item]:
     ):
         ids = [str(number) for number in range(len(paths))]
     items = []
-    for path, name in zip(paths, ids, strict=True):
-        top, *below = path.relative_to(folder).parts
-        label = top if below and top.lower() not in NO_CLASS else None
-        items.append(Item(path, name, label, str(path)))
+    below = {name.lower() for path in paths for name in path.relative_to(folder).parts[:-1]}
+    is_split = {TRAIN, TEST} <= {*map(PART_FOLDERS.get, below)}  # alone, "train" is a class
+    for path, key in zip(paths, ids, strict=True):
+        folders = path.relative_to(folder).parts[:-1]
+        halves = (PART_FOLDERS.get(name.lower()) for name in folders if is_split)
+        classes = (name for name in folders if not (is_split and name.lower() in PART_FOLDERS))
+        label = next(classes, NO_CLASS[0])
+        part = next(filter(None, halves), None) if label.lower() not in NO_CLASS else None
+        items.append(Item(path, key, None if label.lower() in NO_CLASS else label, str(path), part))
     return items
 
 
@@ -93,6 +101,8 @@ def lists_of(
         return [file for file in found if family(file) == family(where)]
     if not found and any(key_of(path).isdecimal() for path in candidates):
         found = [f for f in sorted(where.parent.iterdir()) if f.suffix.lower() == ".cla"]
+        if (where.parent / RESULTS).exists():
+            found = [file for file in found if file.stem not in (QUERIES, TARGETS)]
     found = [f for f in found if side_of(f) == side] or [
         f for f in found if side_of(f) is None and f.is_relative_to(where)
     ]

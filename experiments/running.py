@@ -14,6 +14,7 @@ from ..retrieval.method import Classifier, Method, Training, Weights
 from ..retrieval.query import Query
 from ..retrieval.ranker import Ranker
 from ..retrieval.ranking import scores_of
+from ..runtime.errors import InputError
 from ..runtime.output import replacing
 from ..runtime.progress import announced
 from ..semantic.rows import Rows
@@ -40,6 +41,11 @@ def run(name: str, method: Method, corpus: Corpus, protocol: Protocol, progress:
         others = np.setdiff1d(np.arange(len(corpus.queries)), protocol.queries)
         examples = unlabelled(corpus.queries[others]), unlabelled(corpus.targets)
         folds = [Fold(*examples, protocol.queries, protocol.targets)]
+    elif not all(len(fold.queries.labelled) and len(fold.scenes.labelled) for fold in folds):
+        raise InputError(
+            f"A fold leaves {name} nothing to learn from. It needs two queries or more, and "
+            "targets of two groups or more."
+        )
     pooled = isinstance(method, Classifier) and not once
     parts = []
     for number, fold in enumerate(folds):

@@ -76,7 +76,9 @@ class DRF(JointLoss, Semantic, Classifier):
         return [classified(views, weights, "views") for views in self.ballots(scenes)]
 
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
-        if query.classes.argmax() not in np.asarray(gallery.trained_places):
+        known = {*np.asarray(gallery.trained_places).tolist()}
+        spoken_of = [place.sense.members for place in query.reading.places]
+        if any(map(known.isdisjoint, [[query.classes.argmax()], *spoken_of])):
             gallery = gallery.untrained  # a sentence about a place that the model does not know
         if self.class_only:
             return [class_terms(query.classes, self.profiles(gallery), gallery)]

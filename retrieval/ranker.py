@@ -74,11 +74,15 @@ def model_path(library: Path, name: str) -> Path:
 
 def keep_model(library: Library, model: Model | None) -> None:
     """A library holds a copy of one model per method, and ranks by the one it was given last."""
-    if model is not None:
-        with replacing(model_path(library.folder, model.method)) as draft:
-            draft.write_bytes(model.serialised())
-    if model is None or model.method in METHODS:
-        library.set("model", model and model.method)
+    if model is None:
+        library.set("model", None)
+        return
+    if model.method in METHODS:  # tries it, and caches what it needs of the scenes
+        ranker_for(Gallery(library), model=model)
+    with replacing(model_path(library.folder, model.method)) as draft:
+        draft.write_bytes(model.serialised())
+    if model.method in METHODS:
+        library.set("model", model.method)
 
 
 def ranker_for(

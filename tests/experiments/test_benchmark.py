@@ -36,9 +36,9 @@ def test_each_query_ranks_every_target_and_the_files_agree(finished):
     assert drf.AP > 0.9 and drf.AP > cosine.AP and "random" in drf.beats
     assert drf.AP_interval[0] <= drf.AP <= drf.AP_interval[1]
     lists = {side: out / f"{side}.cla" for side in ("queries", "targets")}
-    assert pytest.approx(
-        cosine.AP
-    ) == sceneseek.evaluate(ranks=out / "ranks/cosine.zip", **lists).AP
+    assert (
+        pytest.approx(cosine.AP) == sceneseek.evaluate(ranks=out / "ranks/cosine.zip", **lists).AP
+    )
     assert float(rows_of(out / "table.csv")[1]["AP"]) == pytest.approx(cosine.AP, abs=1e-6)
     by_class = [float(row["cosine"]) for row in rows_of(out / "classes.csv")]
     assert np.mean(by_class) == pytest.approx(cosine.AP, abs=1e-5)

@@ -59,6 +59,17 @@ def test_textures_are_not_targets_but_folders_of_views_are(tmp_path):
     assert found == {"x": "barn", "y": "dam"}
 
 
+def test_train_and_test_folders_are_a_split_but_a_train_alone_is_a_class(tmp_path):
+    def found():
+        return [(item.label, item.part) for item in read_dataset(tmp_path, QUERIES)]
+
+    touch(tmp_path, "car/a.png", "train/b.png")
+    assert found() == [("car", None), ("train", None)]
+    shutil.rmtree(tmp_path)
+    touch(tmp_path, "Test/car/a.png", "dog/train/b.png")
+    assert found() == [("car", "test"), ("dog", "train")]
+
+
 def test_groups_come_from_the_sources_table(tmp_path):
     touch(tmp_path, "barn/x.glb", "barn/y.glb", "dam/x.glb")
     (tmp_path / "SOURCES.csv").write_text(
