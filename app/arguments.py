@@ -53,8 +53,17 @@ def parser() -> Parser:
         add("--views", metavar="RIG", help=CAMERAS)
         add("--vocabulary", metavar="FILE", help="your own places and objects")
 
+    def loading(add: Any) -> None:
+        add(
+            "--up",
+            metavar="AXIS",
+            help="x, y, z or, as in --up=-z, their opposites (default: auto)",
+        )
+        add("--textures", action="append", metavar="DIR", help="another folder to find them in")
+
     def describing(add: Any) -> None:
         seeing(add)
+        loading(add)
         add("--ignore-names", action="store_true", help="take no evidence from file and node names")
         add(
             "--use-names",
@@ -81,6 +90,7 @@ def parser() -> Parser:
     add("inputs", nargs="+", metavar="PATH", help="folders or scene files")
     add("--library", required=True, metavar="LIB", help="a folder; it keeps the options below")
     add("--labels", metavar="SOURCE", help='true classes: "folders", a .cla or CSV file, or "none"')
+    add("--exclude", action="append", metavar="PATTERN", help='files or folders, as in "*_lod?.*"')
     add("--model", metavar="MODEL", help='rank by this model from train, or "none"')
     describing(add)
 
@@ -98,6 +108,10 @@ def parser() -> Parser:
     add(
         "--class", dest="class_", action="append", metavar="PLACE", help="only scenes of this class"
     )
+    add("--under", action="append", metavar="DIR", help="only scenes below this folder")
+    add("--up", metavar="AXIS", help="of a scene that is the query")
+    add("--paths", action="store_const", const="\n", help="print only the paths, one per line")
+    add("--paths0", dest="paths", action="store_const", const="\0", help="the same, for xargs -0")
     add("--out", metavar="PNG", help="draw a result sheet")
 
     summary = "list the class, objects and relations of a scene or photo"
@@ -114,6 +128,7 @@ def parser() -> Parser:
     add("--style", metavar="STYLE", help="colour (default), depth, silhouette, contour or faces")
     add("--size", type=int, metavar="PIXELS", help="of each view (default: 320)")
     add("--seed", type=int, metavar="N", help="other than 0, plans new cameras")
+    loading(add)
 
     add = command("tree", "show the scene semantic tree", "--library lib --out tree.png")
     add("--library", metavar="LIB", help="without one, the tree comes from WordNet alone")

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from ..runtime.errors import SceneSeekError, UsageError
 from . import printing
@@ -50,12 +51,15 @@ def run(arguments: Sequence[str] | None) -> int:
         options.pop("inputs", []),
         options.pop("json", False),
     )
+    ending = options.pop("paths", None)
     errors: list[object] = []
     if command in MANY_INPUTS:
         options["on_error"] = errors.append
     outcome = getattr(import_module(f".{command}", __package__), command)(*inputs, **options)
     for result in outcome if isinstance(outcome, list) else [outcome]:
-        if as_json:
+        if ending:
+            print_paths(result, ending)
+        elif as_json:
             print(json.dumps(result, default=plain, allow_nan=False))
         else:
             for line in getattr(printing, command)(result):
@@ -67,6 +71,15 @@ def run(arguments: Sequence[str] | None) -> int:
     for error in errors:
         complain(error)
     return FAILED if errors else 0
+
+
+def print_paths(found: Any, ending: str) -> None:
+    """As they are, but to a terminal, and a name with a line break must not pass for two."""
+    for path in (result.path for result in found.results):
+        exact = ending not in path and not sys.stdout.isatty()
+        sys.stdout.buffer.write(os.fsencode((path if exact else printable(path)) + ending))
+    if found.weak:
+        complain(f"Even the best match for {found.query} is weak.")
 
 
 def complain(message: object) -> None:

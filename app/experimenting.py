@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..experiments.corpus import Corpus, load_corpus
 from ..experiments.datasets import Item
-from ..indexing.finding import absolute, state_of
+from ..indexing.finding import absolute
+from ..indexing.fingerprints import state_of
 from ..indexing.record import Settings
 from ..indexing.updating import recipe_of
 from ..ontology.own_words import read_vocabulary

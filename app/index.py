@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..detection import weights
 from ..encoding.prototypes import Prototypes
 from ..experiments.labels import folder_labels, listed_labels, place_names
-from ..indexing.finding import Problem, absolute, find_scenes
+from ..indexing.finding import Problem, absolute, excluding, find_scenes
 from ..indexing.gallery import Gallery
 from ..indexing.library import opened
 from ..indexing.record import Settings
@@ -18,10 +19,11 @@ from ..ontology.own_words import extended, read_vocabulary
 from ..ontology.vocabulary import PLACE, Entry
 from ..retrieval.model import load_model
 from ..retrieval.ranker import keep_model, ranker_for
-from ..runtime.errors import InputError, UsageError
-from ..runtime.output import PathLike
+from ..runtime.errors import InputError, LibraryError, UsageError
+from ..runtime.output import PathLike, listed
 from ..scenes.formats import READERS
 from ..scenes.rigs import rig_named
+from ..scenes.upright import checked_up
 
 
 def index(
@@ -33,23 +35,30 @@ def index(
     views: str | None = None,
     vocabulary: PathLike | None = None,
     model: PathLike | None = None,
+    up: str | None = None,
+    textures: PathLike | Sequence[PathLike] | None = None,
+    exclude: str | Sequence[str] | None = None,
 ) -> IndexReport:
     """Add the scenes at `paths` to a library, and bring those it has from there up to date.
 
     `labels` is "folders", "none", or a `.cla` or CSV file. An option that is left out keeps the
     value that the library was built with. A file that cannot be read is listed in the report.
-    `model` is a file from `train`, which searches then use, or "none".
+    `model` is a file from `train`, which searches then use, or "none". `up` is for the scenes at
+    `paths` alone.
     """
     start = time.perf_counter()
     if not paths:
         raise UsageError("Give a folder or file to index.")
     rig_named(views or Settings.views)
     roots = [absolute(path) for path in paths]
-    found = find_scenes(roots)
+    patterns, axis = patterns_for(library, exclude), checked_up(up)
+    excluded = excluding(patterns, roots) if patterns else None
+    found = find_scenes(roots, excluded)
+    ups = dict.fromkeys(found.scenes, axis) if up else {}
+    folders = None if textures is None else texture_folders(textures)
+    nothing = f"There are no scenes in {roots[0]}. Scenes end in {', '.join(READERS)}."
     if not found.scenes:
-        if problems := found.failed or found.skipped:
-            raise InputError(problems[0].reason)
-        raise InputError(f"There are no scenes in {roots[0]}. Scenes end in {', '.join(READERS)}.")
+        raise InputError(next((p.reason for p in found.failed + found.skipped), nothing))
     entries = read_vocabulary(absolute(vocabulary)) if vocabulary else []
     given, unmatched = given_classes(labels, found.scenes, roots)
     trained = load_model(absolute(model)) if model and model != "none" else None
@@ -61,16 +70,37 @@ def index(
         words = extended(words, [Entry(PLACE, name, "") for name in names.values()])
         settings = settings_for(store.settings(), detector, ignore_names, views)
         classes = {path: label and names[label] for path, label in given.items()}
-        report = update(store, roots, found, settings, Prototypes(words, known.own), classes)
+        settings = settings if folders is None else replace(settings, textures=folders)
+        store.set("exclude", patterns)
+        prototypes = Prototypes(words, known.own)
+        report = update(store, roots, found, settings, prototypes, classes, ups, excluded)
         if model:
             keep_model(store, trained)
         elif store.setting("model") and report.indexed:
             ranker_for(Gallery(store))  # caches what the model needs of the new scenes
+    if not (report.indexed or report.unchanged or report.failed or report.skipped):
+        raise InputError(nothing)
     if unmatched:
         reason = f"{len(unmatched)} names in {labels} match no scene, {unmatched[0]} among them."
         report.warnings.append(Problem(str(absolute(labels or "")), reason))
     report.seconds = time.perf_counter() - start
     return report
+
+
+def patterns_for(library: PathLike, exclude: str | Sequence[str] | None) -> list[str]:
+    """Those given now, or else those that the library was last given."""
+    if exclude is not None:
+        return [str(pattern) for pattern in listed(exclude) if pattern not in ("", "none")]
+    with suppress(LibraryError), opened(library) as store:
+        return store.setting("exclude", [])
+    return []
+
+
+def texture_folders(textures: PathLike | Sequence[PathLike]) -> list[str]:
+    folders = [absolute(folder) for folder in listed(textures) if folder != "none"]
+    if wrong := [folder for folder in folders if not folder.is_dir()]:
+        raise InputError(f"{wrong[0]} is not a folder. Check --textures.")
+    return [str(folder) for folder in folders]
 
 
 def settings_for(
@@ -94,5 +124,5 @@ def given_classes(
         return dict.fromkeys(scenes if labels else []), []
     if labels == "folders":
         return {**folder_labels(scenes, roots)}, []
-    listed, unmatched = listed_labels(absolute(labels), scenes)
-    return {**listed}, unmatched
+    named, unmatched = listed_labels(absolute(labels), scenes)
+    return {**named}, unmatched

@@ -1,5 +1,6 @@
 """The `inspect` command."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,12 +20,14 @@ from ..runtime.errors import UsageError
 from ..runtime.output import PICTURES, PathLike, listed, output_path, write_graphml
 from ..runtime.parallel import threads_for
 from ..scenes import pictures
+from ..scenes.formats.side_files import SideFiles
 from ..semantic.graph import SceneGraph
 from ..semantic.vote import classify_views
-from .index import settings_for
-from .reports import HIDDEN, OnError, each
+from .index import settings_for, texture_folders
+from .reports import HIDDEN, OnError, each, printable
 
 VOTES_SHOWN = 0.01
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,8 @@ def inspect(
     views: str | None = None,
     vocabulary: PathLike | None = None,
     library: PathLike | None = None,
+    up: str | None = None,
+    textures: PathLike | Sequence[PathLike] = (),
     out: PathLike | Sequence[PathLike] = (),
     on_error: OnError = None,
 ) -> list[Inspection]:
@@ -82,12 +87,16 @@ def inspect(
     words = extended(known.vocabulary, read_vocabulary(absolute(vocabulary)) if vocabulary else [])
     threads = threads_for(len(paths))
     settings = settings_for(stored, detector, ignore_names, views)
+    settings = replace(settings, textures=texture_folders(textures) + settings.textures)
     describer = Describer(settings, Prototypes(words, known.own), threads)
 
     def one(path: Path) -> Inspection:
         is_picture = path.suffix.lower() in pictures.SUFFIXES
         drawn = [out for out in outputs[path] if out.suffix.lower() in PICTURES]
-        inspection = (inspect_picture if is_picture else inspect_scene)(path, describer, drawn)
+        if is_picture:
+            inspection = inspect_picture(path, describer, drawn)
+        else:
+            inspection = inspect_scene(path, describer, drawn, up)
         for out in set(outputs[path]).difference(drawn):
             write_graphml(inspection.to_networkx(), out)
         return inspection
@@ -113,8 +122,16 @@ def outputs_for(
     return outputs
 
 
-def inspect_scene(path: Path, describer: Describer, drawn: Sequence[Path]) -> Inspection:
-    (seen, record), vocabulary = describer.examine(path), describer.prototypes.vocabulary
+def inspect_scene(
+    path: Path, describer: Describer, drawn: Sequence[Path], up: str | None
+) -> Inspection:
+    side_files = SideFiles(path, describer.settings.textures)
+    (seen, record), vocabulary = (
+        describer.examine(path, side_files, up),
+        describer.prototypes.vocabulary,
+    )
+    for warning in side_files.warnings():
+        log.warning("%s", printable(warning))
     shares = record.votes(describer.prototypes, place_in_name(path, describer.lexicon)).shares[0]
     inspection = reported(path, record.triangles, shares, record.graph, vocabulary)
     for out in drawn:

@@ -47,6 +47,9 @@ def search(found: SearchResult) -> Iterator[str]:
     for result in found.results:
         yield f"{result.rank:3}  {result.score:z5.2f}  {short(result.path)}"
         yield f"{'':12}{result.explanation.text}"
+        yield from (f"{'':12}also {short(path)}" for path in result.paths[1:])
+    if found.weak:
+        yield "Even the best match is weak: the library may hold nothing like this."
     if not found.results:
         yield "No scene passes the filters."
     yield ""

@@ -1,5 +1,7 @@
 """The `render` command."""
 
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PIL import Image
@@ -9,12 +11,16 @@ from ..drawing.views import contact_sheet
 from ..indexing.finding import absolute
 from ..runtime.errors import UsageError
 from ..runtime.output import PathLike
+from ..scenes.formats.side_files import SideFiles
 from ..scenes.loading import load_scene
 from ..scenes.renderer import VIEW_SIDE, Renderer
 from ..scenes.rigs import rig_named
 from ..scenes.styles import COLOUR, styled
+from .index import texture_folders
+from .reports import printable
 
 SIZES = range(32, 2049)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ def render(
     style: str = COLOUR,
     size: int = VIEW_SIDE,
     seed: int = 0,
+    up: str | None = None,
+    textures: PathLike | Sequence[PathLike] = (),
 ) -> Rendering:
     """Write a scene's views, and a contact sheet of them, into the folder `out`.
 
@@ -47,7 +55,10 @@ def render(
     rig, path, folder = rig_named(views), absolute(file), absolute(out)
     if size not in SIZES or seed < 0:
         raise UsageError(f"--size goes from {SIZES[0]} to {SIZES[-1]}, and --seed from 0 up.")
-    renderer = Renderer(load_scene(path))
+    side_files = SideFiles(path, texture_folders(textures))
+    renderer = Renderer(load_scene(path, side_files, up))
+    for warning in side_files.warnings():
+        log.warning("%s", printable(warning))
     rendered, pictures = [], []
     for number, camera in enumerate(rig(renderer, seed).cameras, 1):
         pictures.append(Image.fromarray(styled(renderer, camera, style, size)).convert("RGB"))

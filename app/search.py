@@ -19,8 +19,8 @@ from ..retrieval.model import load_model
 from ..retrieval.query import Query, picture_query, refined, scene_query, text_query
 from ..retrieval.ranker import DEFAULT, ranker_for
 from ..retrieval.ranking import Ranking, Result, having, rank
-from ..runtime.errors import UsageError
-from ..runtime.output import PICTURES, PathLike, output_path
+from ..runtime.errors import InputError, UsageError
+from ..runtime.output import PICTURES, PathLike, listed, output_path
 from ..runtime.parallel import threads_for
 from ..scenes.formats import READERS
 from ..scenes.pictures import picture_of, read_picture
@@ -57,6 +57,7 @@ class SearchResult:
     objects: list[str]  # seen in the query
     reading: list[Word]
     results: list[Result]
+    weak: bool  # even the best result matches poorly
 
 
 def open_library(library: PathLike | Gallery) -> Gallery:
@@ -75,12 +76,14 @@ def search(
     with_: str | Sequence[str] = (),
     without: str | Sequence[str] = (),
     class_: str | Sequence[str] = (),
+    under: PathLike | Sequence[PathLike] = (),
+    up: str | None = None,
     out: PathLike | None = None,
     on_error: OnError = None,
 ) -> list[SearchResult]:
     """Rank a library's scenes: one result for each image and for `scene`, or else for `text`.
 
-    Beside an image or scene, `text` refines it. `with_`, `without` and `class_` are filters, and
+    Beside an image or scene, `text` refines it. `with_`, `without`, `class_` and `under` filter;
     `out` names a result sheet. An unreadable query raises, unless `on_error` takes it.
     The method is that of `model`, or of the library's model, or else "semantic".
     """
@@ -106,10 +109,10 @@ def search(
             raise UsageError(f"{ranker.name} cannot read a text. Use --method drf or semantic.")
         ranker = ranker_for(gallery, DEFAULT)
     gallery = ranker.gallery
-    allowed = filtered(gallery, *filters)
+    allowed = filtered(gallery, *filters) & lying_under(gallery, listed(under))
     results = []
     drawn: list[Ranking] = []
-    for query in queries(images, scene, text, gallery, on_error):
+    for query in queries(images, scene, text, gallery, on_error, up):
         for seen in each(ranker.seen, [query], 1, on_error):
             ranking = rank(seen, gallery, ranker.method, allowed, top)
             results.append(reported(ranking, gallery))
@@ -144,12 +147,21 @@ def filtered(
     return allowed
 
 
+def lying_under(gallery: Gallery, folders: Sequence[PathLike]) -> np.ndarray:
+    starts = tuple(os.path.join(absolute(folder), "") for folder in folders)  # noqa: PTH118
+    allowed = np.array([path.startswith(starts or "") for path in gallery.paths])
+    if not allowed.any():
+        raise InputError(f"{gallery.folder} has no scene under {starts[0]}.")
+    return allowed
+
+
 def queries(
     images: Sequence[Picture],
     scene: PathLike | None,
     text: str | None,
     gallery: Gallery,
     on_error: OnError = None,
+    up: str | None = None,
 ) -> Iterator[Query]:
     if not images and scene is None:
         yield text_query(text or "", gallery.lexicon, gallery.prototypes)
@@ -166,7 +178,7 @@ def queries(
             return picture_query(str(path), read_picture(path), prototypes, detector, threads)
         from ..indexing.describing import Describer  # the renderer is slow to import
 
-        seen, record = Describer(settings, prototypes, threads).examine(path)
+        seen, record = Describer(settings, prototypes, threads).examine(path, up=up)
         return scene_query(str(path), record, prototypes, seen.views[0].pixels)
 
     for query in each(query_of, items, threads, on_error):
@@ -189,4 +201,6 @@ def reported(ranking: Ranking, gallery: Gallery) -> SearchResult:
         for word in query.reading.unknown[:CLASSES_SHOWN]
     ]
     objects = list(dict.fromkeys(found.label for found in query.objects))
-    return SearchResult(query.name, query.text, classes, objects, reading, ranking.results)
+    return SearchResult(
+        query.name, query.text, classes, objects, reading, ranking.results, ranking.weak
+    )

@@ -10,7 +10,6 @@ from ..indexing.gallery import Gallery
 from ..retrieval.query import Query
 from ..retrieval.ranking import Ranking, Result
 from ..runtime.errors import InputError
-from ..scenes.loading import load_scene
 from ..scenes.renderer import Renderer
 from .panels import Panel, card, outlined, sheet
 from .views import view_outlines, with_objects
@@ -41,7 +40,7 @@ def query_panel(query: Query, gallery: Gallery) -> Panel:
 def result_panel(ranking: Ranking, scene: int, result: Result, gallery: Gallery) -> Panel:
     title = f"{result.rank}. {Path(result.path).name} ({result.score:z.2f})"
     try:
-        loaded = load_scene(Path(result.path))
+        loaded = gallery.load(scene)
     except InputError:
         return Panel(card("This file cannot be opened now."), title, result.explanation.text)
     record, query = gallery.record(scene), ranking.query

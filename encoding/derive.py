@@ -5,6 +5,7 @@ import os
 import numpy as np
 
 from ..ontology.vocabulary import OBJECT, PLACE, Entry, built_in
+from ..scenes.formats.mesh import LIKELY, Contents
 from ..scenes.planning import planned
 from ..scenes.renderer import Renderer
 from ..scenes.scene import assemble
@@ -32,7 +33,7 @@ def clutter() -> np.ndarray:
         for _ in range(random.integers(6, 20)):
             at = random.uniform(-0.42, 0.42, 3) * [width, 0, depth]
             model.part("box").box(random.uniform(0.2, 1.2, 3), at, colour())
-        renderer = Renderer(assemble(model.meshes))
+        renderer = Renderer(assemble(Contents(model.meshes, "y", LIKELY)))
         views = map(renderer.view, planned(renderer).cameras)
         embeddings += [picture_encoder().embed(view.pixels)[0] for view in views]
     return np.mean(embeddings, axis=0)

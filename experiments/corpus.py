@@ -1,6 +1,5 @@
 """An experiment's files, through the renderer and the networks once, and cached from then on."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,8 @@ import numpy as np
 from ..detection.objects import Found
 from ..encoding.prototypes import Prototypes
 from ..indexing.examples import UNLABELLED, Examples
-from ..indexing.finding import Findings, state_of
+from ..indexing.finding import Findings
+from ..indexing.fingerprints import stamp_of
 from ..indexing.gallery import Gallery
 from ..indexing.library import opened
 from ..indexing.record import Settings
@@ -84,9 +84,9 @@ def gallery_of(
     with opened(cache / recipe_of(settings, words), write=True, wait=True) as library:
         prototypes = Prototypes(words, library.prototypes().own)
         report = update(library, [], Findings(list(dict.fromkeys(paths))), settings, prototypes, {})
-        for problem in report.failed:
+        for problem in report.failed + report.skipped:
             on_error(InputError(problem.reason))
-        library.remove(Path(problem.path) for problem in report.failed)
+        library.remove(Path(problem.path) for problem in report.failed + report.skipped)
         gallery = Gallery(library)
     gallery.store = Store(cache)
     numbers = {path: number for number, path in enumerate(gallery.paths)}
@@ -103,7 +103,7 @@ def cached_queries(
     kinds = f"query embedding {recipe}", f"query objects {recipe}"
 
     def query_of(path: Path) -> Query | InputError:
-        name, stamp = str(path), json.dumps([state_of(path)])
+        name, stamp = str(path), stamp_of([path])
         looks, rows = (store.get(kind, name, stamp) for kind in kinds)
         if looks is None or rows is None:
             try:

@@ -23,6 +23,7 @@ PART_WORDS = re.compile(r"[_ -]?(train(ing)?|test(ing)?|(?<![a-z])all)(?![a-z])"
 NO_CLASS = ("unlabelled", "unlabeled")
 PART_FOLDERS = dict.fromkeys(("train", "training", "val", "validation"), TRAIN)
 PART_FOLDERS |= dict.fromkeys(("test", "testing"), TEST)
+SCENES = READERS.keys() - {".zip"}  # which is more likely the download that these came from
 GROUPS = "SOURCES.csv"
 RESULTS = ".sceneseek-results"  # lists the files that a benchmark wrote into its folder
 log = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ def candidates_among(files: Sequence[Path], side: str) -> list[Path]:
     pictures = [file for file in files if file.suffix.lower() in SUFFIXES]
     if side == QUERIES:
         return pictures
-    scenes = [file for file in files if file.suffix.lower() in READERS]
+    scenes = [file for file in files if file.suffix.lower() in SCENES]
     return scenes or [f for f in dict.fromkeys(file.parent for file in pictures) if view_files(f)]
 
 
@@ -136,7 +137,7 @@ def listed(
     by_key: dict[str, list[Path]] = {}
     for path in candidates:
         by_key.setdefault(key_of(path), []).append(path)
-    scene_folders = {file.parent for file in files if file.suffix.lower() in READERS}
+    scene_folders = {file.parent for file in files if file.suffix.lower() in SCENES}
     items: dict[str, Item] = {}
     for source, part in parts.items():
         for name, label in read_cla(source).items():
@@ -171,7 +172,10 @@ def only_one(name: str, found: Sequence[Path], scene_folders: set[Path]) -> Path
         if not (scene_folders & {path.parent, path.parent.parent})
         and not (path.is_file() and path.suffix.lower() in SUFFIXES and is_numbered(path.parent))
     ]
-    first, *others = apart or found
+    order = [*READERS, ""]
+    first, *others = sorted(
+        apart or found, key=lambda p: order.index(s if (s := p.suffix.lower()) in order else "")
+    )
     for other in others:
         if other.suffix == first.suffix and not filecmp.cmp(first, other, shallow=False):
             raise InputError(f"The id {name} could be {first} or {other}. Give a narrower folder.")

@@ -45,9 +45,11 @@ class Describer:
             return [NOTHING] * len(pictures)
         return yolo(self.settings.detector, self.streams).detect_views(pictures)
 
-    def examine(self, path: Path, side_files: SideFiles | None = None) -> tuple[Sightings, Record]:
+    def examine(
+        self, path: Path, side_files: SideFiles | None = None, up: str | None = None
+    ) -> tuple[Sightings, Record]:
         """Whatever is wrong with the file, the error is an `InputError`."""
-        scene = load_scene(path, side_files)
+        scene = load_scene(path, side_files or SideFiles(path, self.settings.textures), up)
         try:
             seen = self.look(scene)
             return seen, self.describe(seen)

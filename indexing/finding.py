@@ -1,15 +1,20 @@
-"""Finding scene files, and telling whether they have changed without opening them."""
+"""Finding scene files."""
 
-import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from fnmatch import translate
 from pathlib import Path
 
 from ..runtime.errors import InputError, cause
 from ..scenes.formats import READERS, UNREAD
 
-JUNK_FOLDERS = frozenset({"#recycle", "$RECYCLE.BIN", "@eaDir", "__MACOSX"})
+JUNK = frozenset(
+    {"#recycle", "#snapshot", "$recycle.bin", "@eadir", "@recycle", "@recently-snapshot"}
+    | {"__macosx", "lost+found", "system volume information"}
+)
+Excluded = Callable[[Path], bool]
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,23 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def find_scenes(paths: Iterable[Path]) -> Findings:
+def excluding(patterns: Sequence[str], roots: Sequence[Path]) -> Excluded:
+    """A pattern fits any run of whole names below a root, in any letter case; or a full path."""
+    globs = [pattern.replace("\\", "/").removeprefix("./").rstrip("/") for pattern in patterns]
+    either = "|".join(translate(glob)[:-2] for glob in globs)  # without their anchors
+    fits = re.compile(f"(?:^|/)(?:{either})(?:/|$)", re.I)
+
+    def is_excluded(path: Path) -> bool:
+        below = (path.relative_to(root).as_posix() for root in roots if root in path.parents)
+        return bool(globs) and (
+            any(map(fits.search, below))
+            or any(path.is_relative_to(glob) for glob in globs if Path(glob).is_absolute())
+        )
+
+    return is_excluded
+
+
+def find_scenes(paths: Iterable[Path], excluded: Excluded | None = None) -> Findings:
     found = Findings()
     visited: set[str] = set()
 
@@ -54,7 +75,7 @@ def find_scenes(paths: Iterable[Path]) -> Findings:
         elif not path.is_dir():
             sort(path, asked_for=True)
         else:
-            for file in files_below(path, visited, unreadable):
+            for file in files_below(path, visited, unreadable, excluded):
                 sort(file, asked_for=False)
     found.scenes = list(dict.fromkeys(found.scenes))
     return found
@@ -65,7 +86,10 @@ def refuse(error: OSError) -> None:
 
 
 def files_below(
-    folder: Path, visited: set[str] | None = None, on_error: Callable[[OSError], None] = refuse
+    folder: Path,
+    visited: set[str] | None = None,
+    on_error: Callable[[OSError], None] = refuse,
+    excluded: Excluded | None = None,
 ) -> Iterator[Path]:
     """Sorted, without hidden files and junk."""
     visited = set() if visited is None else visited
@@ -74,32 +98,7 @@ def files_below(
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if wanted(name))
-        yield from (Path(top, name) for name in sorted(filter(wanted, files)))
-
-
-def wanted(name: str) -> bool:
-    return not name.startswith(".") and name not in JUNK_FOLDERS
-
-
-def state_of(path: str | Path) -> list[object]:
-    try:
-        status = os.stat(path)  # noqa: PTH116
-    except OSError:
-        return [str(path), None, None]
-    return [str(path), status.st_size, status.st_mtime_ns]
-
-
-def is_current(stamp: str) -> bool:
-    """A stamp is the JSON of `state_of` each file that a record was made from, or looked for."""
-    states = json.loads(stamp)
-    return bool(states) and all(state_of(state[0]) == state for state in states)
-
-
-def is_gone(path: Path) -> bool:
-    """As against merely out of reach."""
-    try:
-        path.stat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False
+        for names in (folders, files):
+            kept = (name for name in names if not name.startswith(".") and name.lower() not in JUNK)
+            names[:] = sorted(name for name in kept if not (excluded and excluded(Path(top, name))))
+        yield from (Path(top, name) for name in files)

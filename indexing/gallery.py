@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -25,10 +26,13 @@ from .record import Record, Settings
 from .store import Store
 from .viewing import views_of
 
+if TYPE_CHECKING:
+    from ..scenes.scene import Scene
+
 GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
 Derived = TypeVar("Derived")
 # The cached properties, by what they depend on.
-FROM_RECORDS = ("examples", "object_kind", "presence", "relations", "rooms")
+FROM_RECORDS = ("examples", "originals", "object_kind", "presence", "relations", "rooms")
 FROM_VOTES = (
     "view_classes",
     "votes",
@@ -49,7 +53,7 @@ def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.nd
 class Gallery:
     def __init__(self, library: Library) -> None:
         self.folder = library.folder
-        rows = library.rows(f"path, given, named, stamp, {RECORD}")
+        rows = library.rows(f"path, given, named, stamp, fingerprint, up, {RECORD}")
         if not rows:
             raise LibraryError(f'{self.folder} holds no scenes. Add some with "sceneseek index".')
         self.settings = library.settings() or Settings()
@@ -69,9 +73,10 @@ class Gallery:
 
     def _load(self, rows: list[tuple]) -> None:
         self._rows = rows
-        paths, given, named, self._stamps, _, _, embeddings, objects, self._relations = zip(
+        paths, given, named, self._stamps, self._fingerprints, self._ups, *record = zip(
             *rows, strict=True
         )
+        _, _, embeddings, objects, self._relations = record
         self.paths = [os.fsdecode(path) for path in paths]
         self.given, self._named = self._place_numbers(given), self._place_numbers(named)  # or -1
         vectors, self.view_scene = joined(embeddings, EMBEDDING)
@@ -140,20 +145,33 @@ class Gallery:
         return np.array([numbers.get(name, -1) for name in names])
 
     def record(self, scene: int) -> Record:
-        return unpack(self._rows[scene][4:], self._labels)
+        return unpack(self._rows[scene][6:], self._labels)
+
+    def load(self, scene: int) -> "Scene":
+        """From its file, as it was read for indexing."""
+        from ..scenes.formats.side_files import SideFiles  # a search does without the loader
+        from ..scenes.loading import load_scene
+
+        path = Path(self.paths[scene])
+        return load_scene(path, SideFiles(path, self.settings.textures), self._ups[scene])
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """For each scene, the first of its identical copies."""
+        first: dict[object, int] = {}
+        keys = zip(self._fingerprints, self._ups, strict=True)
+        return np.array([first.setdefault(key if key[0] else n, n) for n, key in enumerate(keys)])
 
     @cached_property
     def examples(self) -> Examples:
         def objects(scene: int) -> Sequence[Found]:
             return self.record(scene).graph.objects
 
-        rows = zip(
-            self.paths, self._stamps, np.split(self.embeddings, self.view_starts[1:]), strict=True
-        )
-        items = [
-            Example(*row, partial(objects, n), partial(views_of, *row[:2], self.store), True)
-            for n, row in enumerate(rows)
-        ]
+        items = []
+        for n, views in enumerate(np.split(self.embeddings, self.view_starts[1:])):
+            key = self.paths[n], self._stamps[n] + (self._ups[n] or "")
+            pictures = partial(views_of, *key, partial(self.load, n), self.store)
+            items.append(Example(*key, views, partial(objects, n), pictures, True))
         return Examples(items, self.vocabulary, self.store, self.settings.detector)
 
     @cached_property

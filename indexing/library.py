@@ -3,9 +3,9 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,17 @@ from ..encoding.prototypes import Prototypes
 from ..ontology.concepts import Concept
 from ..ontology.vocabulary import Entry, Vocabulary
 from ..runtime.errors import LibraryError, cause
+from .fingerprints import relocated
 from .packing import EMBEDDING, Label, pack, unpack
 from .record import Record, Settings
 
-FORMAT = 1
+FORMAT = 2
 FILE = "library.sqlite"
 SCHEMA = Path(__file__).parent / "schema.sql"
 RECORD = "triangles, cameras, embeddings, objects, relations"
+ORIGIN = "stamp, recipe, fingerprint, up, mount"
+# The columns that each format added to `scenes`.
+ADDED = {2: ("fingerprint TEXT", "up TEXT", "mount BLOB")}
 BUSY_SECONDS = 60  # a reader holds the file only while it loads, and a writer for one record
 
 
@@ -32,8 +36,9 @@ def opened(
 ) -> Iterator["Library"]:
     """A reader sees one consistent state. A writer makes the library, and is the only one."""
     folder = Path(folder).expanduser().absolute()
+    missing = f'There is no library at {folder}. Make one with "sceneseek index".'
     if not write and not (folder / FILE).is_file():
-        raise LibraryError(f'There is no library at {folder}. Make one with "sceneseek index".')
+        raise LibraryError(missing)
     with ExitStack() as stack:
         try:
             if write:
@@ -53,17 +58,78 @@ def opened(
                     f"{folder} has format {version}, from a newer sceneseek; "
                     f"this one reads format {FORMAT}. Upgrade sceneseek."
                 )
-            if write and not version:
-                schema = SCHEMA.read_text("utf-8")
-                database.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
-            yield Library(folder, database)
+            if not (version or write):
+                raise LibraryError(missing)
+            library = Library(folder, database)
+            if write:
+                migrate(database, version)
+                library.settle()
+            else:
+                library.view_as_current(version)
+            yield library
         except sqlite3.DatabaseError as error:
             raise LibraryError(f"Cannot use the library {folder}: {cause(error)}.") from error
+
+
+def lacking(version: int) -> list[str]:
+    return [column for since, columns in ADDED.items() if since > version for column in columns]
+
+
+def migrate(database: sqlite3.Connection, version: int) -> None:
+    steps = "".join(f"ALTER TABLE scenes ADD COLUMN {column};" for column in lacking(version))
+    if steps:
+        steps = steps if version else SCHEMA.read_text("utf-8")
+        database.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a record was made from. `schema.sql` describes the fields."""
+
+    stamp: str = "[]"
+    recipe: str = ""
+    fingerprint: str | None = None
+    up: str | None = None
+    mount: Path | None = None
+
+    def row(self) -> tuple[object, ...]:
+        return self.stamp, self.recipe, self.fingerprint, self.up, self.mount and bytes(self.mount)
 
 
 class Library:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
+
+    def _moves(self) -> list[tuple[bytes, str, bytes]]:
+        """New path, new stamp and old path of the scenes that have moved along with the library."""
+        here = self.folder.resolve()
+        if (home := Path(self.setting("home", here))) == here:
+            return []
+        rows = self._database.execute("SELECT path, stamp FROM main.scenes").fetchall()
+        taken = {path for path, _ in rows}
+        moves = ((*relocated(os.fsdecode(old), stamp, home, here), old) for old, stamp in rows)
+        return [(new, s, old) for path, s, old in moves if (new := os.fsencode(path)) not in taken]
+
+    def settle(self) -> None:
+        """For a writer: where the library and its scenes are now."""
+        with self._database as database:
+            move = "UPDATE scenes SET path = ?, stamp = ?, mount = NULL WHERE path = ?"
+            database.executemany(move, self._moves())
+            self.set("home", str(self.folder.resolve()))
+
+    def view_as_current(self, version: int) -> None:
+        """For a reader, who may be unable to write: what `migrate` and `settle` would give."""
+        if not (moves := self._moves()) and version == FORMAT:
+            return
+        database, absent = self._database, [column.split()[0] for column in lacking(version)]
+        database.execute("CREATE TEMP TABLE moves (new BLOB, moved TEXT, old BLOB PRIMARY KEY)")
+        database.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
+        others = f"given, named, {RECORD}, {ORIGIN}".replace("stamp, ", "").split(", ")
+        database.execute(
+            "CREATE TEMP VIEW scenes AS SELECT ifnull(new, path) path, ifnull(moved, stamp) stamp, "
+            + ", ".join(f"NULL {name}" if name in absent else name for name in others)
+            + " FROM main.scenes LEFT JOIN moves ON old = path"
+        )
 
     def setting(self, name: str, default: Any = None) -> Any:
         row = self._database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
@@ -109,16 +175,44 @@ class Library:
             raise LibraryError(f"{self.folder} has no scene {path}.")
         return unpack(row, self.labels())
 
-    def put(self, path: Path, record: Record, stamp: str = "[]", recipe: str = "") -> None:
-        """Commits at once. A scene that was here before keeps its given class."""
-        columns = f"stamp, recipe, {RECORD}"
+    def origins(self) -> dict[Path, Origin]:
+        return {
+            Path(os.fsdecode(path)): Origin(*fields, Path(os.fsdecode(mount)) if mount else None)  # type: ignore[call-arg]
+            for path, *fields, mount in self.rows(f"path, {ORIGIN}")
+        }
+
+    def put(self, path: Path, record: Record, origin: Origin) -> None:
+        """Commits at once."""
+        with self._database:
+            self._write(path, origin, pack(record, self._label_number), None)
+
+    def copy(self, copies: Sequence[tuple[Path, Path, Origin]]) -> None:
+        """From each first path's record to the second path. A scene that moved keeps its class."""
+        query = f"SELECT {RECORD}, given FROM scenes WHERE path = ?"
         with self._database as database:
-            values = (stamp, recipe, *pack(record, self._label_number))
-            database.execute(
-                f"INSERT INTO scenes (path, {columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
-                f"ON CONFLICT (path) DO UPDATE SET ({columns}) = (?, ?, ?, ?, ?, ?, ?)",
-                (os.fsencode(path), *values, *values),
-            )
+            sources = {
+                path: database.execute(query, [bytes(path)]).fetchone() for path, _, _ in copies
+            }
+            for source, path, origin in copies:
+                *packed, given = sources[source]
+                self._write(path, origin, packed, None if source.exists() else given)
+
+    def _write(
+        self, path: Path, origin: Origin, packed: Sequence[object], given: str | None
+    ) -> None:
+        """A scene that was here before keeps its given class."""
+        columns, values = f"{ORIGIN}, {RECORD}", (*origin.row(), *packed)
+        marks = ", ".join("?" * len(values))
+        self._database.execute(
+            f"INSERT INTO scenes (path, given, {columns}) VALUES (?, ?, {marks}) "
+            f"ON CONFLICT (path) DO UPDATE SET ({columns}) = ({marks})",
+            (bytes(path), given, *values, *values),
+        )
+
+    def outdate(self, paths: Iterable[Path]) -> None:
+        with self._database as database:
+            rows = [[bytes(path)] for path in paths]
+            database.executemany("UPDATE scenes SET recipe = '' WHERE path = ?", rows)
 
     def _label_number(self, label: Label) -> int:
         self._database.execute("INSERT OR IGNORE INTO labels VALUES (NULL, ?, ?, ?)", label)

@@ -1,6 +1,6 @@
 """What is kept of one scene, and the settings that it depends on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,6 +17,7 @@ class Settings:
     views: str = "planned"
     detector: str = "none"
     use_names: bool = True
+    textures: list[str] = field(default_factory=list)  # more folders to look in
 
 
 @dataclass(frozen=True)

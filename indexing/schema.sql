@@ -1,4 +1,4 @@
--- Format 1. The version stands in PRAGMA user_version; packing.py describes the blobs.
+-- Format 2. The version stands in PRAGMA user_version; packing.py describes the blobs.
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,
@@ -30,5 +30,8 @@ CREATE TABLE scenes (
     cameras BLOB NOT NULL,
     embeddings BLOB NOT NULL,
     objects BLOB NOT NULL,
-    relations BLOB NOT NULL
+    relations BLOB NOT NULL,
+    fingerprint TEXT,  -- digests of the file's content and of its side files'; equal for copies
+    up TEXT,  -- the axis that the user gave
+    mount BLOB  -- where its drive was attached
 );

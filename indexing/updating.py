@@ -1,9 +1,9 @@
 """Bringing a library up to date with the files on disk."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..detection.weights import identity
 from ..encoding.prototypes import Prototypes
@@ -11,11 +11,26 @@ from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import OBJECT, PLACE, Vocabulary
 from ..runtime.digest import digest
 from ..runtime.progress import announced
-from .finding import Findings, Problem, is_current, is_gone
-from .library import Library
+from .finding import Excluded, Findings, Problem
+from .fingerprints import (
+    as_seen_from,
+    content_of,
+    files_in,
+    fingerprint_of,
+    is_current,
+    is_gone,
+    lacks_files,
+    mount_of,
+    stamp_of,
+)
+from .library import Library, Origin
 from .record import Settings
 
+if TYPE_CHECKING:
+    from .runner import Outcome
+
 METHOD = 1  # raise it when records made before should be made again
+NO_SCENES = "no scenes"  # the setting with the stamps of archives that hold none
 
 
 @dataclass
@@ -27,6 +42,7 @@ class IndexReport:
     skipped: list[Problem] = field(default_factory=list)  # 3D formats that are not read
     warnings: list[Problem] = field(default_factory=list)
     seconds: float = 0.0
+    reused: int = 0  # of the indexed: moved, copied or touched, and so not rendered
 
 
 def recipe_of(settings: Settings, vocabulary: Vocabulary) -> str:
@@ -42,52 +58,129 @@ def update(
     settings: Settings,
     prototypes: Prototypes,
     given: Mapping[Path, str | None],
+    ups: Mapping[Path, str | None] | None = None,
+    excluded: Excluded | None = None,
 ) -> IndexReport:
     """Only scenes below `roots` can be dropped. New settings apply to every scene within reach."""
+    new_textures = settings.textures != (library.settings() or settings).textures
+    run = Update(library, settings, prototypes, ups or {})
+    stored, present = run.stored, set(found.scenes)
+    if new_textures:
+        library.outdate(path for path in stored if lacks_files(stored[path].stamp))
+        stored = run.stored = library.origins()
     library.configure(settings, prototypes)
-    recipe = recipe_of(settings, prototypes.vocabulary)
-    stored = {Path(os.fsdecode(row[0])): row[1:] for row in library.rows("path, stamp, recipe")}
-    present, below = set(found.scenes), set(roots)
     elsewhere = [path for path in stored if path not in present]
-    gone = [path for path in elsewhere if not below.isdisjoint(path.parents) and is_gone(path)]
-    library.remove(gone)
-    due = [
+    # A root with no scene at all is more likely a share that is down than an emptied folder.
+    below = {root for root in roots if elsewhere and any(root in p.parents for p in present)}
+    gone = [
         path
-        for path in found.scenes
-        if path not in stored or stored[path][1] != recipe or not is_current(stored[path][0])
+        for path in elsewhere
+        if not below.isdisjoint(path.parents)
+        and ((excluded and excluded(path)) or is_gone(path, stored[path].mount))
     ]
-    report = IndexReport(0, len(found.scenes) - len(due), len(gone), found.failed, found.skipped)
-    due += [path for path in elsewhere if stored[path][1] != recipe and path.is_file()]
+    empty = {stamp for stamp in library.setting(NO_SCENES, []) if is_current(stamp)}
+    present -= {Path(files_in(stamp)[0]) for stamp in empty}
+    due = [path for path in found.scenes if path in present and not run.is_current(path)]
+    report = run.report = IndexReport(
+        0, len(present) - len(due), len(gone), found.failed, found.skipped
+    )
+    run.fingerprint_older(present.difference(due))
+    outdated = (path for path in elsewhere if stored[path].recipe != run.recipe)
+    due += [path for path in outdated if path not in gone and path.is_file()]
     try:
-        if due:
-            describe_into(library, due, settings, prototypes, report)
+        first, copies = run.without_copies(due)
+        library.remove(gone)  # only now, for they may have moved
+        run.describe(first)
+        run.describe([path for some in run.without_copies(copies) for path in some])
     finally:
         lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
         library.annotate("given", given)
         library.annotate("named", {path: place_in_name(path, lexicon) for path in {*stored, *due}})
+        library.set(NO_SCENES, sorted(empty | run.empty))
     return report
 
 
-def describe_into(
-    library: Library,
-    due: list[Path],
-    settings: Settings,
-    prototypes: Prototypes,
-    report: IndexReport,
-) -> None:
-    from .runner import describe_all  # the renderer and the networks: a run with no work skips them
+class Update:
+    def __init__(
+        self,
+        library: Library,
+        settings: Settings,
+        prototypes: Prototypes,
+        ups: Mapping[Path, str | None],
+    ) -> None:
+        self.library, self.settings, self.prototypes, self.ups = library, settings, prototypes, ups
+        self.recipe, self.stored = recipe_of(settings, prototypes.vocabulary), library.origins()
+        self.report = IndexReport()
+        self.empty: set[str] = set()
+        self.contents: dict[Path, str] = {}
 
-    recipe = recipe_of(settings, prototypes.vocabulary)
-    for outcome in announced(describe_all(due, settings, prototypes), len(due), "Indexing"):
-        path = str(outcome.path)
-        if outcome.record is None:
-            report.failed.append(Problem(path, outcome.problem))
-            continue
-        library.put(outcome.path, outcome.record, outcome.stamp, recipe)
-        report.indexed += 1
-        report.warnings += [
-            Problem(path, f"{path} names {name}, which is missing.") for name in outcome.missing
-        ]
+    def up_of(self, path: Path, otherwise: str | None = None) -> str | None:
+        return self.ups.get(path, self.stored[path].up if path in self.stored else otherwise)
+
+    def is_current(self, path: Path) -> bool:
+        known = self.stored.get(path)
+        same = known and (known.recipe, known.up) == (self.recipe, self.up_of(path))
+        return bool(known and same and is_current(known.stamp))
+
+    def fingerprint_older(self, paths: set[Path]) -> None:
+        """Records of format 1 have no fingerprint."""
+        older = {path: self.stored[path] for path in paths if self.stored[path].fingerprint is None}
+        self.library.copy(
+            [(p, p, self.note(p, o.stamp, content_of(p), o.up)) for p, o in older.items()]
+        )
+
+    def note(self, path: Path, stamp: str, content: str, up: str | None) -> Origin:
+        fingerprint = fingerprint_of(content, files_in(stamp)[1:])
+        self.stored[path] = Origin(stamp, self.recipe, fingerprint, up, mount_of(path.parent))
+        return self.stored[path]
+
+    def without_copies(self, paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+        """Gives copies of indexed scenes their records. Of the rest, the first of each content."""
+        alike: dict[str, dict[tuple[str, str | None], Path]] = {}
+        for path, known in self.stored.items() if paths else ():
+            if known.fingerprint and known.recipe == self.recipe:
+                twins = alike.setdefault(known.fingerprint.split()[0], {})
+                if (known.fingerprint, known.up) not in twins or not path.exists():
+                    twins[known.fingerprint, known.up] = path
+        first: dict[object, Path] = {}
+        later, reused, before = [], [], dict(self.stored)
+        for path in announced(paths, len(paths), "Reading"):
+            content = self.contents[path] = self.contents.get(path) or content_of(path)
+            for (fingerprint, up), source in alike.get(content, {}).items():
+                others = as_seen_from(path, before[source].stamp)
+                if up == self.up_of(path, up) and fingerprint == fingerprint_of(content, others):
+                    reused.append(
+                        (source, path, self.note(path, stamp_of([path, *others]), content, up))
+                    )
+                    break
+            else:
+                if first.setdefault(content or path, path) != path:
+                    later.append(path)
+        self.library.copy(reused)
+        self.report.indexed += len(reused)
+        self.report.reused += len(reused)
+        return list(first.values()), later
+
+    def describe(self, paths: list[Path]) -> None:
+        for outcome in self.outcomes(paths) if paths else ():
+            path, up = outcome.path, self.up_of(outcome.path)
+            problems = [Problem(str(path), reason) for reason in outcome.reasons]
+            if outcome.record is not None:
+                origin = self.note(path, outcome.stamp, self.contents[path], up)
+                self.library.put(path, outcome.record, origin)
+                self.report.indexed += 1
+            elif outcome.listed_as is None:
+                self.empty.add(outcome.stamp)
+                continue
+            getattr(self.report, outcome.listed_as or "").extend(problems)
+
+    def outcomes(self, paths: list[Path]) -> Iterator["Outcome"]:
+        from .runner import (
+            describe_all,
+        )  # the renderer and the networks: not for a run with no work
+
+        jobs = [(path, self.up_of(path)) for path in paths]
+        return announced(describe_all(jobs, self.settings, self.prototypes), len(jobs), "Indexing")
 
 
 def place_in_name(path: Path, lexicon: Lexicon | None) -> str | None:

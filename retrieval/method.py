@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from ..indexing.gallery import Gallery
 from ..indexing.record import Settings
 from ..semantic.occurrence import Occurrence, lesk_prior
 from .query import Query
+
+if TYPE_CHECKING:
+    from .explanation import Explanation
 
 CLASS, OBJECTS, VIEW, RELATIONS = "class", "objects", "view", "relations"
 ENCODER, NO_NETWORK = "siglip2", "none"
@@ -92,6 +95,10 @@ class Method(ABC):
     @abstractmethod
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
         """Scenes are ranked by the sum of these, and the explanation lists them."""
+
+    def is_weak(self, query: Query, best: "Explanation") -> bool:
+        """Whether the best result is a poor match. Most methods' scores cannot tell."""
+        return False
 
     @property
     def needs_training(self) -> bool:

@@ -21,6 +21,7 @@ class Result:
     score: float
     class_: str
     explanation: Explanation
+    paths: list[str]  # of every identical copy, `path` first
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Ranking:
     scenes: np.ndarray  # the results' numbers in the gallery
     terms: Sequence[Terms]
     results: list[Result]
+    weak: bool  # even the best result matches poorly
 
 
 def scores_of(terms: Sequence[Terms], gallery: Gallery) -> np.ndarray:
@@ -46,11 +48,21 @@ def having(sense: Sense, gallery: Gallery) -> np.ndarray:
 def rank(query: Query, gallery: Gallery, method: Method, allowed: np.ndarray, top: int) -> Ranking:
     terms = method.terms(query, gallery)
     scores, candidates = scores_of(terms, gallery), np.flatnonzero(allowed)
-    scenes = candidates[np.argsort(-scores[candidates], kind="stable")[:top]]
+    order = candidates[np.argsort(-scores[candidates], kind="stable")]
+    originals = gallery.originals[order]
+    scenes = order[np.sort(np.unique(originals, return_index=True)[1])[:top]]
+    copies: dict[int, list[str]] = {original: [] for original in gallery.originals[scenes].tolist()}
+    for scene in order[np.isin(originals, list(copies))]:
+        copies[gallery.originals[scene]].append(gallery.paths[scene])
+    rows = zip(scenes, explain(query, gallery, terms, scenes), copies.values(), strict=True)
     results = [
-        Result(number, gallery.paths[scene], float(scores[scene]), gallery.class_of(scene), reasons)
-        for number, (scene, reasons) in enumerate(
-            zip(scenes, explain(query, gallery, terms, scenes), strict=True), 1
-        )
+        Result(number, paths[0], float(scores[scene]), gallery.class_of(scene), reasons, paths)
+        for number, (scene, reasons, paths) in enumerate(rows, 1)
     ]
-    return Ranking(query, scenes, terms, results)
+    return Ranking(
+        query,
+        scenes,
+        terms,
+        results,
+        bool(results) and method.is_weak(query, results[0].explanation),
+    )

@@ -8,6 +8,7 @@ from ..encoding.encoder import unit
 from ..indexing.gallery import Gallery
 from ..ontology.lexicon import HYPERNYM
 from ..semantic.occurrence import presence_in
+from .explanation import Explanation
 from .method import CLASS, OBJECTS, VIEW, Method, Terms, class_terms, view_cosines
 from .query import Query
 from .requests import object_terms, relation_terms
@@ -16,6 +17,7 @@ from .requests import object_terms, relation_terms
 SAME_SCENE = 0.8
 GUESS = 0.25  # the weight of a class that a sentence only suggests
 WIDE = 0.5  # and of a hypernym
+WEAK, WEAK_FIT = 0.4, 0.08  # a score without the sentence's term; and that term's cosine
 BARE = 0.25  # of the view term, for a sentence that the class term has read in full
 
 
@@ -51,6 +53,14 @@ class Semantic(Method):
             weight = self.sentence * (BARE if query.reading.bare else 1)
             terms.append(Terms(VIEW, ["sentence"], weight * cosines))
         return terms
+
+    def is_weak(self, query: Query, best: Explanation) -> bool:
+        reading, fit = query.reading, sum(t.value for t in best.terms if t.name == "sentence")
+        if best.missing:
+            return True
+        if len(query.looks) or any(not place.negated for place in reading.places):
+            return sum(term.value for term in best.terms) - fit < WEAK * self.classes
+        return not best.matched and query.sentence is not None and fit < WEAK_FIT * self.sentence
 
     def profiles(self, gallery: Gallery) -> np.ndarray:
         return gallery.profiles

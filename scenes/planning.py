@@ -20,6 +20,7 @@ INSIDE_FIELD, INSIDE_TILT, HEADINGS = 78.0, 14.0, 6
 CUTAWAY_TILT = 58.0
 LARGE_SHELL, LARGE_OUTSIDE = 0.12, 0.3  # what a wall is worth beside a piece of furniture
 SEEN_BEFORE = 0.5  # what a detail is still worth after one view of it
+FLOORS = 0.1  # the level share of a room's surface, which an inside-out statue lacks
 OVERVIEW = 0.2  # an overview must show this share of what the best inside view shows
 
 
@@ -52,7 +53,7 @@ def planned(renderer: Renderer, seed: int = 0) -> Plan:
     without = np.array([not camera.inside and camera.cut is None for camera in cameras])
     if within.any():  # a camera that sees mostly backs of faces stands in something solid
         within &= found.fronts >= 0.5 * np.median(found.fronts[within])
-    if not is_room(found, within, without):
+    if not is_room(renderer.scene, found, within, without):
         walled = len(rooms.eyes) and rooms.height > 0.5 * sizes(renderer.scene.box)[1]
         worth = np.where(found.small, 1, LARGE_OUTSIDE if walled else 1)
         chosen = most_seen(cameras, found.seen, worth, without, OPEN_VIEWS)
@@ -66,11 +67,12 @@ def planned(renderer: Renderer, seed: int = 0) -> Plan:
     return Plan(most_seen(cameras, found.seen, worth, within, count) + overview, rooms.height)
 
 
-def is_room(found: Probe, within: np.ndarray, without: np.ndarray) -> bool:
+def is_room(scene: Scene, found: Probe, within: np.ndarray, without: np.ndarray) -> bool:
     """Whether there is more to see inside, as there is not in a hollow building or a village."""
     if not within.any():
         return False
-    if found.fronts[within].mean() > 0.8 and found.fronts[without].mean() < 0.4:
+    floored = scene.areas[abs(scene.normals[:, 1]) > 0.95].sum() > FLOORS * scene.areas.sum()
+    if floored and found.fronts[within].mean() > 0.8 and found.fronts[without].mean() < 0.4:
         return True  # a scan or a stage set, whose surfaces all face inwards
     inner, outer = (found.seen[of].any(axis=0) & found.small for of in (within, without))
     hidden = np.setdiff1d(found.shell[inner], found.shell[outer])

@@ -1,17 +1,20 @@
 """A scene in the one form that everything downstream uses: Y up, centred, about one unit wide."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from .formats.mesh import Mesh
+from .formats.mesh import Contents, Mesh
 from .framing import subject_box
 from .geometry import area_vectors, face_boxes, lengths, linked, renumbered, sizes
 from .surfaces import Surfaces
-from .upright import is_z_up
+from .upright import TURNS, up_axis
 
-Z_TO_Y = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+# How Unreal, Godot and others name the meshes that are never drawn.
+COLLISION = re.compile(
+    r"^U(CX|BX|SP|CP)_|-(conv)?colonly|(?<![a-z])colli(der|sion)s?(?![a-z])", re.I
+)
 INVISIBLE = 0.02  # the alpha of collision meshes and other helpers
 WELD = 2.0**-16  # vertices closer than this share of their mesh's size are one point
 
@@ -45,16 +48,25 @@ class Scene:
         )
 
 
-def assemble(meshes: Sequence[Mesh], y_up: bool = True) -> Scene:
-    """Join meshes into a scene. `y_up` says that their format prescribes it."""
-    meshes = [m for m in meshes if m.material.opaque or m.material.colour[3] > INVISIBLE]
+def is_visible(mesh: Mesh) -> bool:
+    return mesh.material.opaque or mesh.material.colour[3] > INVISIBLE
+
+
+def assemble(contents: Contents, up: str | None = None) -> Scene:
+    """Join meshes into a scene. `up` overrules the guess."""
+    meshes = list(filter(is_visible, contents.meshes))
+    meshes = [m for m in meshes if not any(map(COLLISION.search, m.nodes[-2:]))] or meshes
     if not meshes:
         raise ValueError("it holds no visible triangles")
     if any(mesh.faces.min() < 0 or mesh.faces.max() >= len(mesh.vertices) for mesh in meshes):
         raise ValueError("a face names a vertex that does not exist")
+    if any(len(v) != len(m.vertices) for m in meshes for v in (m.uv, m.colours) if v is not None):
+        raise ValueError("a mesh's texture coordinates or colours do not match its vertices")
     starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
     vertices = np.concatenate([mesh.vertices for mesh in meshes])
-    faces = np.concatenate([m.faces + start for m, start in zip(meshes, starts, strict=False)])
+    faces = np.concatenate(
+        [m.faces.astype(int) + start for m, start in zip(meshes, starts, strict=False)]
+    )
     face_mesh = np.repeat(np.arange(len(meshes)), [len(mesh.faces) for mesh in meshes])
     with np.errstate(all="ignore"):
         normals = area_vectors(vertices, faces)
@@ -71,8 +83,7 @@ def assemble(meshes: Sequence[Mesh], y_up: bool = True) -> Scene:
     boxes = face_boxes(vertices, faces, face_shell)
     box = subject_box(boxes, np.bincount(face_shell, areas))
 
-    z_up = is_z_up(normals, areas, boxes, box, y_up)
-    turn = Z_TO_Y if z_up else np.eye(3)
+    turn = TURNS[up or up_axis(contents.up, contents.sureness, normals, areas, boxes, box)]
     centre, scale = box.mean(axis=0), sizes(box).max()
     to_file = np.eye(4)
     to_file[:3, :3], to_file[:3, 3] = turn.T * scale, centre

@@ -7,8 +7,7 @@ from typing import Any, Self
 import numpy as np
 import trimesh
 
-from .formats.gltf import GAMMA
-from .formats.mesh import Material, Mesh
+from .formats.mesh import GAMMA, Material, Mesh
 
 Vector = Sequence[float] | np.ndarray
 Colour = Sequence[float]

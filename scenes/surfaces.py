@@ -6,18 +6,23 @@ import numpy as np
 from PIL import Image
 
 from .formats.mesh import Material
+from .pictures import eight_bits
 
 MAX_LEVEL = 9  # 512 texels a side, more than a view has pixels
 
 
+def squared_texture(image: Image.Image) -> Image.Image:
+    """RGBA, with a power of two for its side."""
+    side = 1 << min(MAX_LEVEL, (max(image.size) - 1).bit_length())
+    image.draft(None, (side, side))
+    return eight_bits(image).convert("RGBA").resize((side, side), Image.Resampling.BILINEAR)
+
+
 def mipmaps(texture: Image.Image | None) -> list[np.ndarray]:
-    """Square RGBA levels of 1, 2, 4... texels a side, bottom row first."""
+    """Levels of 1, 2, 4... texels a side, bottom row first, of a `squared_texture`."""
     if texture is None:
         return [np.full((1, 4), 255, np.uint8)]
-    side = 1 << min(MAX_LEVEL, (max(texture.size) - 1).bit_length())
-    texture.draft(None, (side, side))
-    level = texture.convert("RGBA").resize((side, side), Image.Resampling.BILINEAR)
-    levels = [level.transpose(Image.Transpose.FLIP_TOP_BOTTOM)]
+    levels = [texture.transpose(Image.Transpose.FLIP_TOP_BOTTOM)]
     while levels[0].width > 1:
         levels.insert(0, levels[0].reduce(2))
     return [np.asarray(level).reshape(-1, 4) for level in levels]

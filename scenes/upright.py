@@ -2,17 +2,33 @@
 
 import numpy as np
 
+from ..runtime.errors import UsageError
 from .geometry import sizes
 
 Y, Z = 1, 2
-PRESCRIBED_MARGIN = 0.35  # the evidence it takes to overrule a format that prescribes Y
+TURNS = {  # each brings that axis to Y
+    "x": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
+    "y": np.eye(3),
+    "z": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+}
+TURNS |= {f"-{axis}": turn * [[1], [-1], [-1]] for axis, turn in TURNS.items()}
 
 
-def is_z_up(
-    normals: np.ndarray, areas: np.ndarray, shell_boxes: np.ndarray, box: np.ndarray, y_up: bool
-) -> bool:
-    y, z = (sum(signs_of_gravity(axis, normals, areas, shell_boxes, box)) for axis in (Y, Z))
-    return z - y > PRESCRIBED_MARGIN * y_up
+def checked_up(up: str | None) -> str | None:
+    """None leaves it to be guessed."""
+    if up is None or up.lower() == "auto":
+        return None
+    if up.lower() not in TURNS:
+        raise UsageError(f"--up is {up!r}. Use auto, or one of: {', '.join(TURNS)}.")
+    return up.lower()
+
+
+def up_axis(stated: str, sureness: float, *geometry: np.ndarray) -> str:
+    """The stated one, unless the evidence for the other of Y and Z is more than `sureness`."""
+    if stated not in ("y", "z") or sureness == np.inf:
+        return stated
+    y, z = (sum(signs_of_gravity(axis, *geometry)) for axis in (Y, Z))
+    return "z" if z - y > (sureness if stated == "y" else -sureness) else "y"
 
 
 def signs_of_gravity(

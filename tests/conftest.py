@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,19 @@ def with_wordnet():
         wordnet()
     except ModelError:
         lacking("WordNet")
+
+
+@pytest.fixture(scope="session")
+def blender():
+    """Runs Python in Blender."""
+    if not (program := shutil.which("blender")):
+        lacking("Blender")
+
+    def run(code):
+        command = [program, "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
+        subprocess.run([*command, f"import bpy\n{code}"], env={"PATH": os.defpath}, check=True)
+
+    return run
 
 
 @pytest.fixture(scope="session")

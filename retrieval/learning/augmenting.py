@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ...scenes.pictures import is_sketch
 from ...scenes.salient import saliency
+from ...scenes.sketches import is_sketch
 
 TURN, SHIFT, ZOOM = 15.0, 0.1, (0.9, 1.25)  # degrees, picture widths, and a factor
 SKETCH_SIDE, SALIENT = 256, 0.3

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...detection.weights import NONE, identity, recorded
 from ...indexing.examples import Examples, Extractor
-from ...indexing.finding import absolute, state_of
+from ...indexing.finding import absolute
+from ...indexing.fingerprints import state_of
 from ...runtime.parallel import MAX_THREADS, threads_for
 from ...semantic.occurrence import counts_in
 

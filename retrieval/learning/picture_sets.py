@@ -1,6 +1,5 @@
 """Outside pictures to learn from, such as TU-Berlin's sketches: a subfolder for each class."""
 
-import json
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,8 @@ import numpy as np
 
 from ...encoding.encoder import WIDTH
 from ...indexing.examples import Example, Examples
-from ...indexing.finding import absolute, files_below, state_of
+from ...indexing.finding import absolute, files_below
+from ...indexing.fingerprints import stamp_of
 from ...ontology.lexicon import words_of
 from ...runtime.errors import InputError
 from ...scenes.pictures import SUFFIXES, read_picture
@@ -26,7 +26,7 @@ def picture_set(where: str, like: Examples) -> tuple[Examples, list[str]]:
     items = [
         Example(
             str(file),
-            json.dumps([state_of(file)]),
+            stamp_of([file]),
             nothing,
             list,
             partial(pictures_of, file),

@@ -5,7 +5,7 @@ import numpy as np
 from skimage.morphology import skeletonize
 
 from ...runtime.errors import InputError
-from ...scenes.pictures import is_sketch
+from ...scenes.sketches import is_sketch
 
 MARGIN = 0.06
 FAINTEST = 24  # of 255: a picture with less contrast is blank

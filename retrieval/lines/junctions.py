@@ -18,8 +18,8 @@ BEND = 4.0  # an edge that strays so many pixels from a straight line has a corn
 def key_points(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Junctions, corners, ends and the middles of edges, as complex numbers, with directions.
 
-    A direction is toward the ten nearest points of its longest edge. A middle has two such directions, and
-    takes the one that has the drawing's centre on its left.
+    A direction is toward the ten nearest points of its longest edge. A middle has two, and takes
+    the one that has the drawing's centre on its left.
     """
     ink = lines.astype(np.uint8)
     neighbours = cv2.boxFilter(ink, -1, (3, 3), normalize=False) * ink - ink

@@ -1,19 +1,48 @@
 """One module per scene format. Importing this table loads none of them."""
 
+# Where an archive or a benchmark has one scene in several formats, the first of these is read.
 READERS = {
     ".glb": "gltf",
     ".gltf": "gltf",
     ".obj": "obj",
-    ".off": "single_mesh",
+    ".dae": "dae",
+    ".kmz": "archive",
+    ".fbx": "fbx",
+    ".usdz": "archive",
+    ".usd": "usd",
+    ".usdc": "usd",
+    ".usda": "usd",
+    ".skp": "skp",
+    ".3ds": "fbx",
     ".ply": "single_mesh",
+    ".off": "single_mesh",
     ".stl": "single_mesh",
+    ".blend": "blend",
+    ".zip": "archive",
 }
-# By specification, or OFF by the custom of its viewer, though not every exporter obeys.
-Y_UP = frozenset({".glb", ".gltf", ".off"})
 
 # 3D formats that are named to the user, not passed over like other files.
 UNREAD = frozenset(
-    {".3dm", ".3ds", ".3mf", ".abc", ".blend", ".c4d", ".dae", ".dwg", ".fbx", ".ifc", ".kmz"}
-    | {".lwo", ".ma", ".max", ".mb", ".rvt", ".sh3d", ".skp", ".step", ".stp", ".usd", ".usda"}
-    | {".usdc", ".usdz", ".vox", ".wrl", ".x3d"}
+    {".3dm", ".3mf", ".abc", ".c4d", ".dwg", ".dxf", ".ifc", ".iges", ".igs", ".lwo", ".lxo", ".ma"}
+    | {
+        ".max",
+        ".mb",
+        ".rvt",
+        ".sh3d",
+        ".sldasm",
+        ".sldprt",
+        ".step",
+        ".stp",
+        ".vox",
+        ".wrl",
+        ".x3d",
+    }
 )
+
+
+class NotRead(ValueError):
+    """The file may be sound, but there is no reader for it here."""
+
+
+class NoScene(ValueError):
+    """An archive holds nothing in 3D."""

@@ -1,13 +1,17 @@
-"""What every format is read into, and the conversion from trimesh's scenes."""
+"""What every format is read into."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
 PLAIN = (0.78, 0.77, 0.75, 1.0)  # for surfaces without a colour: light enough to show shading
+WHITE = (1.0, 1.0, 1.0, 1.0)
+GAMMA = 2.2
+# The evidence it takes to overrule a file's up axis: one that exporters may get wrong, one that an
+# exporter chose to state, and that of a program in which nobody models sideways.
+LIKELY, STATED, CERTAIN = 0.35, 0.9, np.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +24,9 @@ class Material:
 
 @dataclass(frozen=True)
 class Mesh:
-    """Triangles of one material, in the file's world coordinates."""
+    """Triangles of one material."""
 
-    vertices: np.ndarray  # (vertices, 3) float64
+    vertices: np.ndarray  # (vertices, 3); in world coordinates they are float64
     faces: np.ndarray  # (faces, 3)
     material: Material
     nodes: tuple[str, ...] = ()  # from the root of the file's hierarchy down to this mesh
@@ -30,46 +34,28 @@ class Mesh:
     colours: np.ndarray | None = None  # (vertices, 3) sRGB, 0 to 1
 
 
-def placed(scene: Any) -> Iterator[tuple[tuple[str, ...], np.ndarray, Any]]:
-    """Each triangle mesh of a trimesh scene, with its chain of nodes and its world transform."""
-    tree = scene.graph.transforms
-    children = tree.children
-    stack: list[tuple[str, tuple[str, ...], np.ndarray]] = [(scene.graph.base_frame, (), np.eye(4))]
-    while stack:
-        node, chain, transform = stack.pop()
-        geometry = scene.geometry.get(tree.node_data[node].get("geometry"))
-        if len(getattr(geometry, "faces", ())):
-            # trimesh makes a node of each material of a glTF mesh; they are one node of the file.
-            part = geometry.metadata.get("from_gltf_primitive")
-            yield chain[:-1] if part else chain, transform, geometry
-        for child in reversed(children.get(node, [])):
-            step = tree.edge_data[node, child].get("matrix", np.eye(4))
-            stack.append((child, (*chain, str(child)), transform @ step))
+@dataclass(frozen=True)
+class Contents:
+    meshes: Sequence[Mesh]  # in the file's world coordinates
+    up: str = "y"
+    sureness: float = 0.0
 
 
-def meshes_of(scene: Any, convert: Callable[[Any], Material], gamma: float = 1.0) -> list[Mesh]:
-    """`convert` reads the format's materials; `gamma` is that of its vertex colours."""
-    materials: dict[int, Material] = {}
-    plain, white = Material(), Material((1.0, 1.0, 1.0, 1.0))
-    meshes = []
-    for chain, transform, geometry in placed(scene):
-        vertices = np.asarray(geometry.vertices) @ transform[:3, :3].T + transform[:3, 3]
-        faces, visual = np.asarray(geometry.faces), geometry.visual
-        material, uv, colours = plain, None, None
-        if visual.kind == "texture":
-            if id(visual.material) not in materials:
-                materials[id(visual.material)] = convert(visual.material)
-            material, uv = materials[id(visual.material)], visual.uv
-            colours = visual.vertex_attributes.get("color")
-        elif visual.kind == "vertex":
-            material, colours = white, visual.vertex_colors
-        elif visual.kind == "face":
-            material, colours = white, np.repeat(visual.face_colors, 3, axis=0)
-            vertices, faces = vertices[faces.ravel()], np.arange(faces.size).reshape(-1, 3)
-        if colours is not None:
-            full = np.iinfo(colours.dtype).max if colours.dtype.kind in "iu" else 1
-            colours = (np.asarray(colours)[:, :3] / full).clip(0, 1) ** (1 / gamma)
-        if uv is not None and len(uv) != len(vertices):
-            uv = None
-        meshes.append(Mesh(vertices, faces, material, chain, uv, colours))
-    return meshes
+def from_linear(colour: Sequence[float], alpha: float) -> tuple[float, ...]:
+    return (*(max(float(channel), 0) ** (1 / GAMMA) for channel in colour), float(alpha))
+
+
+def unshared(
+    vertices: np.ndarray,
+    faces: np.ndarray,
+    material: Material,
+    uv: np.ndarray | None,
+    colours: np.ndarray | None = None,
+) -> Mesh:
+    """For `uv` and `colours` that are given at each face's corners, as (faces, 3, width)."""
+    uv, colours = (None if v is None else v.reshape(-1, v.shape[-1]) for v in (uv, colours))
+    if colours is None and (uv is None or material.texture is None):
+        used, corners = np.unique(faces, return_inverse=True)
+        return Mesh(vertices[used], corners.reshape(-1, 3), material)
+    corners = np.arange(faces.size).reshape(-1, 3)
+    return Mesh(vertices[faces.ravel()], corners, material, (), uv, colours)

@@ -93,7 +93,9 @@ def test_one_root_serves_both_sides_though_ids_overlap(tmp_path):
         assert [str(item.path.relative_to(tmp_path)) for item in items] == names
         assert [item.part for item in items] == ["train", "test"]
     (tmp_path / "OBJ/1/1.obj").unlink()
-    with pytest.raises(SceneSeekError, match=r"1\.skp cannot be read"):
+    assert read_dataset(tmp_path, TARGETS)[0].path.name == "1.skp"
+    (tmp_path / "Models/1.skp").rename(tmp_path / "Models/1.max")
+    with pytest.raises(SceneSeekError, match=r"1\.max cannot be read"):
         read_dataset(tmp_path, TARGETS)
 
 

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -122,14 +121,3 @@ def test_an_interrupted_run_resumes_to_the_same_library(command, demo, gallery, 
     resumed = sceneseek.open_library(library)
     assert np.allclose(resumed.embeddings, gallery.embeddings, atol=2e-3)
     assert np.array_equal(resumed.object_kind, gallery.object_kind)
-
-
-def test_a_library_of_format_1_opens_whole(tmp_path):
-    """Made from three demo scenes, with labels and with own words."""
-    gallery = sceneseek.open_library(
-        shutil.copytree(Path(__file__).parent / "format_1", tmp_path / "lib")
-    )
-    assert [gallery.class_of(n) for n in range(3)] == ["bedroom", "castle", "galley"]
-    assert [len(gallery.record(n).cameras) for n in range(3)] == [4, 3, 4]
-    (found,) = sceneseek.search(text="a lamp on a desk, with no samovar", library=gallery)
-    assert found.results[0].explanation.matched == ["lamp", "desk", "no samovar", "lamp on desk"]

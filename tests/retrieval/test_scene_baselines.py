@@ -17,8 +17,9 @@ from sceneseek.retrieval.learning.augmenting import matted, moved, sketched
 from sceneseek.retrieval.learning.codebook import Codebook
 from sceneseek.retrieval.learning.ensembles import confident_vote, majority
 from sceneseek.retrieval.method import Training, label_terms
-from sceneseek.scenes.pictures import is_sketch, read_picture
+from sceneseek.scenes.pictures import read_picture
 from sceneseek.scenes.salient import saliency
+from sceneseek.scenes.sketches import is_sketch
 
 
 @pytest.fixture

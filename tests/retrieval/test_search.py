@@ -11,7 +11,7 @@ from PIL import Image
 import sceneseek
 from sceneseek.app.demo_scenes import bedroom, kitchen, living_room
 from sceneseek.drawing.panels import COLOURS
-from sceneseek.indexing.library import opened
+from sceneseek.indexing.library import Origin, opened
 from sceneseek.ontology.english import with_article
 
 
@@ -175,7 +175,7 @@ def test_taking_an_object_out_changes_its_term_and_the_score_alike(demo, gallery
     text = f"a room with {with_article(label)}"
     copy = shutil.copytree(demo / "library", demo.parent / "changed", dirs_exist_ok=True)
     with opened(copy, write=True) as library:
-        library.put(Path(path), replace(record, graph=record.graph.without(number)))
+        library.put(Path(path), replace(record, graph=record.graph.without(number)), Origin())
 
     def term_and_score(library):
         (found,) = sceneseek.search(text=text, library=library)

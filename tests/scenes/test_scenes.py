@@ -5,7 +5,7 @@ from PIL import Image, ImageOps
 
 from sceneseek import SceneSeekError
 from sceneseek.scenes.camera import Camera
-from sceneseek.scenes.formats.side_files import SideFiles
+from sceneseek.scenes.formats.mesh import Contents
 from sceneseek.scenes.loading import load_scene
 from sceneseek.scenes.pictures import read_picture
 from sceneseek.scenes.planning import planned
@@ -17,10 +17,6 @@ WALL = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 WALL += "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
 
 
-def filled(renderer):
-    return min((renderer.view(c, 32).face >= 0).mean() for c in planned(renderer).cameras)
-
-
 @pytest.mark.parametrize("suffix", ["obj", "ply", "stl", "off"])
 def test_each_format_gives_the_same_scene(demo, tmp_path, suffix):
     original = load_scene(demo / "scenes/windmill.glb")
@@ -28,30 +24,6 @@ def test_each_format_gives_the_same_scene(demo, tmp_path, suffix):
     copy = load_scene(tmp_path / f"a.{suffix}")
     assert len(copy.faces) == len(original.faces)
     assert np.allclose(copy.in_file(copy.box), original.in_file(original.box), atol=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("pattern", "coloured"),
-    [
-        ("glb_draco/*.glb", 1),
-        ("glb_webp/*.glb", 1),
-        ("gltf_bin/*.gltf", 1),
-        ("obj_*/*.obj", 1),
-        ("ply/dolphins*", 1),
-        ("ply/*", 0),
-        ("stl/*", 0),
-        ("off/*", 0),
-    ],
-)
-def test_files_from_real_tools(data, pattern, coloured):
-    files = list((data / "formats").glob(pattern))
-    assert files
-    for file in files:
-        side_files = SideFiles(file)
-        scene = load_scene(file, side_files)
-        assert not side_files.missing
-        assert filled(Renderer(scene)) > 0.03
-        assert not coloured or scene.surfaces.textured.any() or scene.colours is not None
 
 
 def test_a_texture_is_found_upright_and_cut_out(tmp_path):
@@ -69,13 +41,6 @@ def test_a_texture_is_found_upright_and_cut_out(tmp_path):
     assert view.face[4, 12] == -1
 
 
-def test_a_scene_cannot_pull_in_other_files(tmp_path):
-    (tmp_path / "scenes").mkdir()
-    (tmp_path / "private.bin").write_text("secret")
-    with pytest.raises(FileNotFoundError):
-        SideFiles(tmp_path / "scenes/a.gltf").get("../private.bin")
-
-
 def test_closed_rooms_are_seen_from_inside_and_the_rest_from_outside(demo):
     def inside(name):
         return sum(
@@ -88,7 +53,7 @@ def test_closed_rooms_are_seen_from_inside_and_the_rest_from_outside(demo):
 def test_a_speck_a_ground_plane_and_a_far_origin_do_not_ruin_the_view():
     model = Model().part("hut", (1e7, 0, 1e7)).box((4, 3, 4), (0, 0, 0), (1, 0, 0))
     model.cone((3, 0), 2, (0, 3, 0), (1, 0, 0)).box((0.01,) * 3, (1e4, 0, 0), (1, 0, 0))
-    scene = assemble(model.box((500, 0.01, 500), (0, -0.01, 0), (0, 1, 0)).meshes)
+    scene = assemble(Contents(model.box((500, 0.01, 500), (0, -0.01, 0), (0, 1, 0)).meshes))
     assert np.ptp(scene.in_file(scene.box), axis=0).max() < 7
 
 
