@@ -41,6 +41,7 @@ def answer(path: Path, side_files: SideFiles, up: str | None) -> tuple[object, .
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.excepthook = lambda *_: os._exit(limits.TOO_SLOW + 1)
     sys.setrecursionlimit(4 * limits.NESTING)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # some parsers print

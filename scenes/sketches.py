@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 COARSE = 64  # pixels: at this size the strokes vanish, and the lighting of the paper is left
-PAPER, INK = 0.86, 0.72  # shares of the light that blank paper is above, and a stroke below
+CLEAN, PAPER, INK = 0.93, 0.86, 0.72  # shares of the light: paper is above, and a stroke below
 
 
 def is_sketch(pixels: np.ndarray) -> bool:
@@ -13,12 +13,16 @@ def is_sketch(pixels: np.ndarray) -> bool:
     paper = grey > 225
     if paper.mean() < 0.6 or paper.all() or np.ptp(pixels, axis=2).mean() > 2:
         return False
-    reach = max(2, max(grey.shape) // 75)
-    solid = ~paper
+    return solidity(~paper, max(2, max(grey.shape) // 75)) < 0.5
+
+
+def solidity(ink: np.ndarray, reach: int) -> float:
+    """The share of the ink that has more of it `reach` pixels away on all four sides."""
+    solid = ink.copy()
     for axis in (0, 1):
         for shift in (-reach, reach):
-            solid &= ~np.roll(paper, shift, axis)
-    return bool(solid.sum() < 0.5 * (~paper).sum())
+            solid &= np.roll(ink, shift, axis)
+    return float(solid.sum() / ink.sum())
 
 
 def as_sketch(pixels: np.ndarray) -> np.ndarray:
@@ -54,6 +58,10 @@ def off_paper(pixels: np.ndarray) -> np.ndarray | None:
     blank, ink = grey[sheet] > PAPER, grey < INK
     if blank.mean() < 0.8 or ink.mean() < 0.002 or np.ptp(shares[ink], axis=1).mean() > 0.07:
         return None
+    near = np.asarray(Image.fromarray(ink.astype(np.uint8)).filter(ImageFilter.MaxFilter(7))) > 0
+    smudged = np.count_nonzero(sheet & ~near & (grey < CLEAN)) / max(np.sum(sheet & ~near), 1)
+    if smudged > 0.08 or solidity(grey < PAPER, max(2, max(grey.shape) // 100)) > 0.15:
+        return None  # a grey photo has shades and solid shapes
     rows, columns = (np.flatnonzero(sheet.any(axis=axis)) for axis in (1, 0))
     darkest = np.quantile(grey[ink], 0.2)
     clean = ((grey - darkest) / (PAPER - darkest)).clip(0, 1)[

@@ -9,6 +9,7 @@ from typing import Any
 import assimp_py
 import numpy as np
 
+from . import NotRead
 from .mesh import LIKELY, PLAIN, WHITE, Contents, Material, Mesh
 from .nodes import Node, flattened
 from .side_files import SideFiles
@@ -25,7 +26,12 @@ def read(path: Path, side_files: SideFiles) -> Contents:
     if not (data.startswith(b"MM") if is_3ds else b"FBX" in data[:4096]):
         raise ValueError(f"it is not {path.suffix[1:].upper()} inside")
     (copy := side_files.scratch / f"scene{path.suffix.lower()}").write_bytes(data)
-    scene, pictures = assimp_py.import_file(str(copy), STEPS), dict(embedded(data))
+    try:
+        scene, pictures = assimp_py.import_file(str(copy), STEPS), dict(embedded(data))
+    except (RuntimeError, ValueError) as error:
+        if "assumes triangulated" not in str(error):
+            raise
+        raise NotRead("it has loose edges or points. Export it without them, or as GLB") from None
     materials = [material_of(own, pictures, side_files) for own in scene.materials]
     meshes = [mesh_of(own, materials[own.material_index]) for own in scene.meshes]
 

@@ -14,7 +14,8 @@ from PIL import Image
 import sceneseek
 from sceneseek.indexing import updating
 
-WALL = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nf 1/1 2/1 3/1\nf 1/1 2/1 4/1\n"
+WALL = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\n"
+WALL += "f 1/1 2/1 3/1\nf 1/1 2/1 4/1\n"
 
 
 def paths(library):

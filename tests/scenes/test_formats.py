@@ -138,7 +138,7 @@ bpy.ops.wm.save_as_mainfile(filepath=folder + "/inside.blend", compress=True)
     return folder
 
 
-@pytest.mark.parametrize("name", ["beside.blend", "inside.blend", "inside.fbx", "wire.fbx"])
+@pytest.mark.parametrize("name", ["beside.blend", "inside.blend", "inside.fbx"])
 def test_what_blender_saves(from_blender, tmp_path, name):
     file = (
         Path(shutil.copy(from_blender / name, tmp_path))
@@ -153,7 +153,12 @@ def test_what_blender_saves(from_blender, tmp_path, name):
     assert not (from_blender / "ran").exists()
 
 
-def test_without_blender_its_files_are_skipped_by_name(cli, command, tmp_path, monkeypatch):
+def test_an_fbx_with_loose_edges_says_what_to_do(from_blender):
+    with pytest.raises(SceneSeekError, match="Export it without them"):
+        load_scene(from_blender / "wire.fbx")
+
+
+def test_without_blender_its_files_are_skipped_by_name(cli, tmp_path, monkeypatch):
     (tmp_path / "a.blend").write_text("BLENDER")
     monkeypatch.setenv("SCENESEEK_BLENDER", str(tmp_path / "absent"))
     loading.end_all()
