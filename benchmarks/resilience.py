@@ -45,13 +45,19 @@ for source, stem in {}:
 
 
 def coloured(mesh):
-    colours = mesh.visual.to_color().vertex_colors if mesh.visual.kind == "texture" else None
-    mesh.visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=colours)
+    """A colour at each vertex: its texture's there, or its material's, from linear to sRGB."""
+    if mesh.visual.kind == "texture":
+        material, uv = mesh.visual.material, mesh.visual.uv
+        colours = 255 * (material.main_color / 255) ** (1 / 2.2)
+        if uv is not None and getattr(material, "baseColorTexture", None):
+            colours = trimesh.visual.uv_to_color(uv, material.baseColorTexture)
+        colours = np.broadcast_to(colours, (len(mesh.vertices), 4)).astype(np.uint8)
+        mesh.visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=colours)
     return mesh
 
 
 def saved_otherwise(library):
-    chosen = random.Random(0).sample(SCENES, 10)
+    chosen = random.Random(1).sample(SCENES, 10)
     folders = [WORK / "saved" / str(n) for n in range(len(chosen))]
     for source, folder in zip(chosen, folders, strict=True):
         folder.mkdir(parents=True)

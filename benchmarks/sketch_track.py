@@ -56,12 +56,10 @@ def quality():
 
 
 def perturbed(rows, random):
-    """Numbers get noise. Of words and counts, a tenth take another value of the same model's."""
+    """Numbers get noise. Of words and counts, a tenth take another value of the same view's."""
     if rows.dtype.kind == "f":
         return rows * (1 + CHANGED * random.standard_normal(rows.shape, np.float32))
-    copy, places = rows.copy(), random.integers(rows.size, size=(2, int(CHANGED * rows.size)))
-    copy.flat[places[0]] = rows.flat[places[1]]
-    return copy
+    return np.where(random.random(rows.shape) < CHANGED, random.permuted(rows, axis=1), rows)
 
 
 def query_time(name):

@@ -9,6 +9,7 @@ from .renderer import Renderer
 
 COLUMNS = 200
 SPOTS = 16  # under a roof, and as many under the sky
+SPECK = 10  # scene widths: what lies farther off must not change the cameras
 EYE = 0.58  # of the room's height
 
 
@@ -54,7 +55,10 @@ def floors(renderer: Renderer, random: np.random.Generator) -> tuple[np.ndarray,
     scene = renderer.scene
     low, high = scene.box
     tops = low + sizes(scene.box) * random.uniform(0.03, 0.97, (COLUMNS, 3))
-    pairs = scene.shell_boxes.mean(axis=1)[random.integers(len(scene.shell_boxes), size=(2, 100))]
+    centres = scene.shell_boxes.mean(axis=1)
+    if (near := abs(centres).max(axis=1) < SPECK).any():
+        centres = centres[near]
+    pairs = centres[random.integers(len(centres), size=(2, 100))]
     tops[:100] = (pairs[0] + (pairs[1] - pairs[0]) * random.random((100, 1))).clip(low, high)
     tops[:, 1] = high[1] + 1e-4
     found, covered = [], np.zeros(COLUMNS, bool)

@@ -16,6 +16,7 @@ COLLISION = re.compile(
     r"^U(CX|BX|SP|CP)_|-(conv)?colonly|(?<![a-z])colli(der|sion)s?(?![a-z])", re.I
 )
 INVISIBLE = 0.02  # the alpha of collision meshes and other helpers
+FAR = 20  # scene widths
 WELD = 2.0**-16  # vertices closer than this share of their mesh's size are one point
 
 
@@ -83,7 +84,11 @@ def assemble(contents: Contents, up: str | None = None) -> Scene:
     boxes = face_boxes(vertices, faces, face_shell)
     box = subject_box(boxes, np.bincount(face_shell, areas))
 
-    turn = TURNS[up or up_axis(contents.up, contents.sureness, normals, areas, boxes, box)]
+    # Where a node has carried the scene far away, its maker's zero went along.
+    far = abs(box).max() > FAR * sizes(box).max()
+    zero = np.median([mesh.origin for mesh in meshes], axis=0) * far
+    geometry = normals, areas, boxes - zero, box - zero
+    turn = TURNS[up or up_axis(contents.up, contents.sureness, *geometry)]
     centre, scale = box.mean(axis=0), sizes(box).max()
     to_file = np.eye(4)
     to_file[:3, :3], to_file[:3, 3] = turn.T * scale, centre

@@ -32,6 +32,7 @@ class Mesh:
     nodes: tuple[str, ...] = ()  # from the root of the file's hierarchy down to this mesh
     uv: np.ndarray | None = None  # (vertices, 2), v upwards
     colours: np.ndarray | None = None  # (vertices, 3) sRGB, 0 to 1
+    origin: tuple[float, ...] = (0.0, 0.0, 0.0)  # of its node
 
 
 @dataclass(frozen=True)

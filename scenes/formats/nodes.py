@@ -49,7 +49,7 @@ def placed(root: Node, chain: tuple[str, ...], outer: np.ndarray) -> Iterator[Me
         for mesh in node.meshes:
             if len(mesh.faces):
                 vertices = mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3]
-                yield replace(mesh, vertices=vertices, nodes=chain)
+                yield replace(mesh, vertices=vertices, nodes=chain, origin=tuple(matrix[:3, 3]))
         below = []
         for child in node.children:
             name = f"{child.name}#{seen[child.name]}" if seen[child.name] else child.name
