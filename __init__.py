@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .app.benchmark import benchmark as benchmark
+    from .app.correct import correct as correct
     from .app.demo import demo as demo
     from .app.evaluate import evaluate as evaluate
     from .app.index import index as index
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .app.render import render as render
     from .app.search import open_library as open_library
     from .app.search import search as search
+    from .app.serve import serve as serve
     from .app.train import train as train
     from .app.tree import tree as tree
     from .indexing.examples import Extractor as Extractor
@@ -37,7 +39,7 @@ _VERBS: tuple[str, ...] = (
     "search",
     "tree",
 )
-_VERBS += ("benchmark", "methods", "train")
+_VERBS += ("benchmark", "correct", "methods", "serve", "train")
 _HOMES = {verb: f"app.{verb}" for verb in _VERBS} | {
     "open_library": "app.search",
     "Extractor": "indexing.examples",

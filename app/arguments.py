@@ -75,7 +75,7 @@ def parser() -> Parser:
     def learning(add: Any, required: bool) -> None:
         layout = "a subfolder per class, or .cla files"
         add("--queries", required=required, metavar="DIR", help=f"pictures: {layout}")
-        add("--targets", required=required, metavar="DIR", help=f"scenes: {layout}")
+        add("--targets", metavar="DIR", help=f"scenes: {layout}")
         add("--set", action="append", metavar="METHOD.OPTION=VALUE", help="change an option")
         add("--budget", metavar="quick|paper", help="for a CPU (default), or as published")
         add("--seed", type=int, metavar="N", help="default: 0")
@@ -114,6 +114,17 @@ def parser() -> Parser:
     add("--paths0", dest="paths", action="store_const", const="\0", help="the same, for xargs -0")
     add("--out", metavar="PNG", help="draw a result sheet")
 
+    add = command("serve", "search in a web page", "--library lib --port 8000")
+    add("--library", required=True, metavar="LIB", help="made by index")
+    add("--port", type=int, metavar="N", help="default: 8000; 0 takes any that is free")
+    add("--host", metavar="ADDRESS", help="default: 127.0.0.1; any other needs a token")
+    add("--token", metavar="SECRET", help="that visitors must have (default: $SCENESEEK_TOKEN)")
+
+    add = command("correct", "set one scene's class", "loft.glb --class kitchen --library lib")
+    add("inputs", nargs=1, metavar="FILE", help="a scene of the library")
+    add("--class", dest="class_", required=True, metavar="PLACE", help='or "none" to take it back')
+    add("--library", required=True, metavar="LIB", help="made by index")
+
     summary = "list the class, objects and relations of a scene or photo"
     add = command("inspect", summary, "room.glb --out room.png --out room.graphml")
     add("inputs", nargs="+", metavar="FILE", help="scenes or pictures")
@@ -147,6 +158,7 @@ def parser() -> Parser:
     learning(add, required=True)
     add("--out", required=True, metavar="MODEL", help="the file to write")
     add("--method", metavar="NAME", help="default: drf; or FILE.py:Class")
+    add("--library", metavar="LIB", help="also learn from its given and corrected classes")
     add("--unlabelled", action="append", metavar="DIR", help="more scenes, without classes")
 
     example = "--queries photos/ --targets scenes/ --methods drf,drf-ce,cosine --out results/"

@@ -11,7 +11,8 @@ from ..retrieval.ranking import rank
 from ..runtime.output import PathLike, writing
 from .demo_scenes import SCENES, castle_sketch
 from .index import index
-from .search import SearchResult, draw, filtered, open_library, queries, reported
+from .querying import filtered, queries
+from .search import SearchResult, draw, open_library, reported
 
 SENTENCES = ("a bedroom with a lamp on a desk", "two beds", "a couch facing a television")
 TOP = 3

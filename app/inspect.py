@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from ..encoding.prototypes import Prototypes
 from ..indexing.describing import Describer
@@ -24,9 +26,9 @@ from ..scenes.formats.side_files import SideFiles
 from ..semantic.graph import SceneGraph
 from ..semantic.vote import classify_views
 from .index import settings_for, texture_folders
-from .reports import HIDDEN, OnError, each, printable
+from .reports import HIDDEN, OnError, Pictured, each, printable
 
-VOTES_SHOWN = 0.01
+VOTES_SHOWN, GRAPH_SIDE = 0.01, 760
 log = logging.getLogger(__name__)
 
 
@@ -48,7 +50,7 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Inspection:
+class Inspection(Pictured):
     path: str
     triangles: int  # 0 for a picture
     class_: str
@@ -171,4 +173,11 @@ def reported(
         for number, found in enumerate(graph.objects)
     ]
     relations = [Relation(*triple) for triple in graph.triples()]
-    return Inspection(str(path), triangles, next(iter(votes)), votes, objects, relations, graph)
+    found = Inspection(str(path), triangles, next(iter(votes)), votes, objects, relations, graph)
+    return found.pictured(partial(drawn_graph, graph, f"{path.name}: {found.class_}"))
+
+
+def drawn_graph(graph: SceneGraph, title: str) -> Image.Image:
+    from ..drawing.plots import graph_picture
+
+    return graph_picture(graph, GRAPH_SIDE, title)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..indexing.updating import IndexReport
     from ..semantic.associations import Association
     from .benchmark_tables import MethodResult
+    from .correct import Correction
     from .demo import Demo
     from .inspect import Inspection
     from .methods import MethodTable
@@ -149,6 +150,10 @@ def evaluate(measures: Measures) -> Iterator[str]:
     yield ""
     points = zip(measures.recall, measures.precision, strict=True)
     yield from table(("recall", "precision"), ((level, f"{value:.4f}") for level, value in points))
+
+
+def correct(correction: Correction) -> Iterator[str]:
+    yield f"{short(correction.path)}: {correction.class_ or 'no longer corrected'}"
 
 
 def train(trained: Trained) -> Iterator[str]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache
-from typing import Any, TypeVar
+from io import BytesIO
+from typing import Any, Self, TypeVar
 
 from ..runtime.errors import InputError
 
@@ -18,6 +19,23 @@ BASES = {
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 OnError = Callable[[InputError], None] | None
+
+
+class Pictured:
+    """A result that a notebook shows as a picture."""
+
+    def pictured(self, draw: Callable[[], Any]) -> Self:
+        vars(self)["_draw"] = draw
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_draw"}
+
+    def _repr_png_(self) -> bytes | None:
+        if "_draw" not in vars(self):
+            return None
+        vars(self)["_draw"]().save(png := BytesIO(), "PNG")
+        return png.getvalue()
 
 
 @cache

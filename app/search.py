@@ -2,32 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from ..detection import weights
 from ..indexing.finding import absolute
 from ..indexing.gallery import Gallery
-from ..ontology.lexicon import Sense
-from ..ontology.vocabulary import OBJECT, PLACE
 from ..retrieval.method import Method
-from ..retrieval.model import load_model
-from ..retrieval.query import Query, picture_query, refined, scene_query, text_query
-from ..retrieval.ranker import DEFAULT, ranker_for
-from ..retrieval.ranking import Ranking, Result, having, rank
-from ..runtime.errors import InputError, UsageError
+from ..retrieval.ranker import ranker_for
+from ..retrieval.ranking import Ranking, Result
+from ..runtime.errors import UsageError
 from ..runtime.output import PICTURES, PathLike, listed, output_path
-from ..runtime.parallel import threads_for
-from ..scenes.formats import READERS
-from ..scenes.pictures import picture_of, read_picture
-from .reports import OnError, each
+from .querying import Picture, rankings
+from .reports import OnError, Pictured
 
 CLASSES_SHOWN, SHEET_QUERIES = 5, 12
-Picture = PathLike | Image.Image
 
 
 @dataclass(frozen=True)
@@ -50,7 +43,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class SearchResult:
+class SearchResult(Pictured):
     query: str
     text: str
     classes: list[ClassGuess]
@@ -94,29 +87,27 @@ def search(
     ]
     if text is None and len(images) == 1 and is_sentence(images[0]):
         text, images = str(images[0]), images[1:]
-    if not images and scene is None and text is None:
-        if not any(filters):
-            raise UsageError("Give a query: a picture, --text or --scene.")
-        text = " with ".join([" or ".join(filters[2]) or "a scene", *filters[0]])
-    files = [
-        absolute(item) for item in (*images, scene) if item and not isinstance(item, Image.Image)
-    ]
+    files = [absolute(item) for item in (*images, scene) if isinstance(item, str | os.PathLike)]
     sheet = output_path(out, PICTURES, files) if out else None
     gallery = library if isinstance(library, Gallery) else Gallery.open(library)
-    ranker = ranker_for(gallery, method, load_model(absolute(model)) if model else None)
-    if text is not None and not ranker.method.reads_text:
-        if method or model:
-            raise UsageError(f"{ranker.name} cannot read a text. Use --method drf or semantic.")
-        ranker = ranker_for(gallery, DEFAULT)
-    gallery = ranker.gallery
-    allowed = filtered(gallery, *filters) & lying_under(gallery, listed(under))
     results = []
     drawn: list[Ranking] = []
-    for query in queries(images, scene, text, gallery, on_error, up):
-        for seen in each(ranker.seen, [query], 1, on_error):
-            ranking = rank(seen, gallery, ranker.method, allowed, top)
-            results.append(reported(ranking, gallery))
-            drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
+    found = rankings(
+        images,
+        scene,
+        text,
+        gallery,
+        filters,
+        top,
+        method,
+        model=model,
+        under=listed(under),
+        up=up,
+        on_error=on_error,
+    )
+    for ranking, gallery in found:
+        results.append(reported(ranking, gallery))
+        drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
     if sheet and drawn:
         draw(drawn, gallery, sheet)
     return results
@@ -127,62 +118,16 @@ def is_sentence(item: Picture) -> bool:
     return isinstance(item, str) and not re.search(r"[/\\]|\.\w", item) and not os.path.exists(item)  # noqa: PTH110
 
 
-def draw(rankings: Sequence[Ranking], gallery: Gallery, path: Path) -> None:
-    from ..drawing.panels import save
+def sheet_of(found: Sequence[Ranking], gallery: Gallery) -> Image.Image:
     from ..drawing.results import result_sheet
 
-    save(result_sheet(rankings, gallery), path)
+    return result_sheet(found, gallery)
 
 
-def filtered(
-    gallery: Gallery, with_: Iterable[str], without: Iterable[str], classes: Iterable[str]
-) -> np.ndarray:
-    """Which scenes have all of `with_`, none of `without`, and one of `classes`."""
-    places = [gallery.lexicon.meaning(word, PLACE) for word in classes]
-    allowed = np.any([having(p, gallery) for p in places] or [np.ones(len(gallery))], axis=0)
-    setting: Sense | None = places[0] if places else None
-    for words, wanted in ((with_, True), (without, False)):
-        for word in words:
-            allowed &= having(gallery.lexicon.meaning(word, OBJECT, setting), gallery) == wanted
-    return allowed
+def draw(found: Sequence[Ranking], gallery: Gallery, path: Path) -> None:
+    from ..drawing.panels import save
 
-
-def lying_under(gallery: Gallery, folders: Sequence[PathLike]) -> np.ndarray:
-    starts = tuple(os.path.join(absolute(folder), "") for folder in folders)  # noqa: PTH118
-    allowed = np.array([path.startswith(starts or "") for path in gallery.paths])
-    if not allowed.any():
-        raise InputError(f"{gallery.folder} has no scene under {starts[0]}.")
-    return allowed
-
-
-def queries(
-    images: Sequence[Picture],
-    scene: PathLike | None,
-    text: str | None,
-    gallery: Gallery,
-    on_error: OnError = None,
-    up: str | None = None,
-) -> Iterator[Query]:
-    if not images and scene is None:
-        yield text_query(text or "", gallery.lexicon, gallery.prototypes)
-        return
-    items = [*images, scene] if scene else images
-    threads, detector = threads_for(len(items)), weights.recorded(gallery.settings.detector)
-    prototypes, settings = gallery.prototypes, replace(gallery.settings, detector=detector)
-
-    def query_of(item: Picture) -> Query:
-        if isinstance(item, Image.Image):
-            return picture_query("picture", picture_of(item), prototypes, detector, threads)
-        path = absolute(item)
-        if item is not scene and path.suffix.lower() not in READERS:
-            return picture_query(str(path), read_picture(path), prototypes, detector, threads)
-        from ..indexing.describing import Describer  # the renderer is slow to import
-
-        seen, record = Describer(settings, prototypes, threads).examine(path, up=up)
-        return scene_query(str(path), record, prototypes, seen.views[0].pixels)
-
-    for query in each(query_of, items, threads, on_error):
-        yield query if text is None else refined(query, text, gallery.lexicon)
+    save(sheet_of(found, gallery), path)
 
 
 def reported(ranking: Ranking, gallery: Gallery) -> SearchResult:
@@ -201,6 +146,7 @@ def reported(ranking: Ranking, gallery: Gallery) -> SearchResult:
         for word in query.reading.unknown[:CLASSES_SHOWN]
     ]
     objects = list(dict.fromkeys(found.label for found in query.objects))
-    return SearchResult(
+    found = SearchResult(
         query.name, query.text, classes, objects, reading, ranking.results, ranking.weak
     )
+    return found.pictured(partial(sheet_of, [ranking.lightened()], gallery))

@@ -5,11 +5,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 
 from ..experiments.datasets import QUERIES, TARGETS, TEST, Item, read_dataset
 from ..indexing.finding import absolute, find_scenes
+from ..indexing.gallery import Gallery
 from ..retrieval.method import Method, Training
 from ..retrieval.methods import listed_name
 from ..retrieval.model import Model, is_model
@@ -43,8 +45,9 @@ class Trained:
 def train(
     *,
     queries: PathLike,
-    targets: PathLike,
     out: PathLike,
+    targets: PathLike | None = None,
+    library: PathLike | None = None,
     method: str | Method = "drf",
     unlabelled: PathLike | Sequence[PathLike] = (),
     set: Changes = (),
@@ -58,6 +61,7 @@ def train(
 ) -> Trained:
     """Train a method on labelled pictures and scenes, and write the model file `out`.
 
+    A `library` adds its scenes that have a given or corrected class, which overrules `targets`.
     `set` changes its options. A benchmark's test files are left out. A run that was killed goes on
     from its last checkpoint.
     """
@@ -70,11 +74,12 @@ def train(
         raise UsageError("--seed goes from 0 up.")
     if path.exists() and not is_model(path):
         raise UsageError(f"{path} exists and is not a model. Choose another name for the output.")
-    folders = absolute(queries), absolute(targets)
-    pictures, scenes = (
-        [item for item in read_dataset(folder, side) if item.part != TEST]
-        for folder, side in zip(folders, (QUERIES, TARGETS), strict=True)
-    )
+    if not (targets or library):
+        raise UsageError("Give --targets, or a --library whose scenes have classes.")
+    folders = [absolute(folder) for folder in (queries, targets) if folder]
+    pictures = for_training(folders[0], QUERIES)
+    scenes = for_training(folders[1], TARGETS) if targets else []
+    scenes = with_classes_of(Gallery.open(library), scenes) if library else scenes
     store = cache_for(cache, path, folders)
     scenes += without_labels(listed(unlabelled), scenes)
     corpus = corpus_of(pictures, scenes, store, detector, views, vocabulary, on_error)
@@ -94,6 +99,21 @@ def train(
     shutil.rmtree(progress, ignore_errors=True)
     loose = sum(len(side) - len(side.labelled) for side in examples)
     return Trained(str(path), name, classes_of(training), loose, spent, time.perf_counter() - start)
+
+
+def for_training(folder: Path, side: str) -> list[Item]:
+    return [item for item in read_dataset(folder, side) if item.part != TEST]
+
+
+def with_classes_of(gallery: Gallery, scenes: Sequence[Item]) -> list[Item]:
+    items = {item.path: item for item in scenes}
+    for number in np.flatnonzero(gallery.given >= 0).tolist():
+        path = Path(gallery.paths[number])
+        known = items.get(path, Item(path, path.stem, None, str(path)))
+        items[path] = replace(known, label=gallery.class_of(number))
+    if not items:
+        raise InputError(f"No scene of {gallery.folder} has a given or corrected class.")
+    return list(items.values())
 
 
 def without_labels(paths: Sequence[PathLike], known: Sequence[Item]) -> list[Item]:

@@ -10,7 +10,7 @@ from harness import DATA, OURS, PEER, SCENES, WORK, run, score, show
 
 import sceneseek
 from sceneseek import Semantic
-from sceneseek.app.search import queries
+from sceneseek.app.querying import queries
 from sceneseek.retrieval.baselines.cosine import Cosine
 from sceneseek.retrieval.ranking import scores_of
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from ..indexing.gallery import Gallery
+from ..retrieval.matching import matched
 from ..retrieval.query import Query
 from ..retrieval.ranking import Ranking, Result
 from ..runtime.errors import InputError
@@ -30,11 +30,13 @@ def result_sheet(rankings: Sequence[Ranking], gallery: Gallery) -> Image.Image:
 
 
 def query_panel(query: Query, gallery: Gallery) -> Panel:
-    if query.pixels is None:
+    if not len(query.looks):
         return Panel(card(f"“{query.text}”"), "Query")
     place = gallery.vocabulary.places[int(query.classes.argmax())].name
     text = f"Seen as: {place}. {query.text and f'“{query.text}”'}"
-    return Panel(with_objects(query.pixels, query.objects), f"Query: {Path(query.name).name}", text)
+    return Panel(
+        with_objects(query.pictures()[0], query.objects), f"Query: {Path(query.name).name}", text
+    )
 
 
 def result_panel(ranking: Ranking, scene: int, result: Result, gallery: Gallery) -> Panel:
@@ -43,21 +45,8 @@ def result_panel(ranking: Ranking, scene: int, result: Result, gallery: Gallery)
         loaded = gallery.load(scene)
     except InputError:
         return Panel(card("This file cannot be opened now."), title, result.explanation.text)
-    record, query = gallery.record(scene), ranking.query
-    first = np.searchsorted(gallery.object_scene, scene)
-    asked = {int(row - first) for t in ranking.terms if t.request for row in t.request.rows}
-    family = gallery.vocabulary.family_of
-    seen = {family(found.label) for found in query.objects}
-    objects = [
-        (number, found.label, found)
-        for number, found in enumerate(record.graph.objects)
-        if number in asked or (not asked and family(found.label) in seen)
-    ]
-    # The view most like the query, among those that show most kinds of the matched objects.
-    looks = query.looks if query.sentence is None else np.vstack([query.looks, query.sentence])
-    merit = (record.embeddings @ looks.T).max(axis=1, initial=0)
-    for bit in range(len(merit) if asked else 0):
-        merit[bit] += len({found.label for _, _, found in objects if found.views >> bit & 1})
-    view = Renderer(loaded).view(record.cameras[int(merit.argmax())])
+    record, (best, numbers) = gallery.record(scene), matched(ranking, scene, gallery)
+    objects = [(n, record.graph.objects[n].label, record.graph.objects[n]) for n in numbers]
+    view = Renderer(loaded).view(record.cameras[best])
     picture = outlined(view.pixels, view_outlines(loaded, view, objects))
     return Panel(picture, title, result.explanation.text)

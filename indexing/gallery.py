@@ -20,6 +20,7 @@ from ..semantic.occurrence import Occurrence, lesk_prior, presence_of
 from ..semantic.rows import Rows
 from ..semantic.vote import Votes, classify_views, other_ballots, vote
 from .examples import Example, Examples
+from .fingerprints import is_current
 from .library import RECORD, Library, opened
 from .packing import EMBEDDING, OBJECT, RELATION, unpack
 from .record import Record, Settings
@@ -53,7 +54,9 @@ def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.nd
 class Gallery:
     def __init__(self, library: Library) -> None:
         self.folder = library.folder
-        rows = library.rows(f"path, given, named, stamp, fingerprint, up, {RECORD}")
+        rows = library.rows(
+            f"path, ifnull(corrected, given), named, stamp, fingerprint, up, corrected, {RECORD}"
+        )
         if not rows:
             raise LibraryError(f'{self.folder} holds no scenes. Add some with "sceneseek index".')
         self.settings = library.settings() or Settings()
@@ -76,7 +79,7 @@ class Gallery:
         paths, given, named, self._stamps, self._fingerprints, self._ups, *record = zip(
             *rows, strict=True
         )
-        _, _, embeddings, objects, self._relations = record
+        self._corrected, _, _, embeddings, objects, self._relations = record
         self.paths = [os.fsdecode(path) for path in paths]
         self.given, self._named = self._place_numbers(given), self._place_numbers(named)  # or -1
         vectors, self.view_scene = joined(embeddings, EMBEDDING)
@@ -145,7 +148,12 @@ class Gallery:
         return np.array([numbers.get(name, -1) for name in names])
 
     def record(self, scene: int) -> Record:
-        return unpack(self._rows[scene][6:], self._labels)
+        return unpack(self._rows[scene][7:], self._labels)
+
+    def current(self, path: str) -> int | None:
+        """The number of the scene, if it is here and its files are as they were."""
+        number = self.paths.index(path) if path in self.paths else None
+        return number if number is not None and is_current(self._stamps[number]) else None
 
     def load(self, scene: int) -> "Scene":
         """From its file, as it was read for indexing."""
@@ -201,7 +209,7 @@ class Gallery:
     def basis_of(self, scene: int) -> str:
         """Where its class comes from, in words."""
         if self.given[scene] >= 0:
-            return "as labelled"
+            return "as corrected" if self._corrected[scene] else "as labelled"
         if self.class_of(scene) == HOME and self.rooms[scene].any():
             return f"the objects of {self.rooms[scene].sum()} rooms"
         ballots = self.view_classes[scene].argmax(axis=1)

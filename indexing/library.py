@@ -26,7 +26,8 @@ SCHEMA = Path(__file__).parent / "schema.sql"
 RECORD = "triangles, cameras, embeddings, objects, relations"
 ORIGIN = "stamp, recipe, fingerprint, up, mount"
 # The columns that each format added to `scenes`.
-ADDED = {2: ("fingerprint TEXT", "up TEXT", "mount BLOB")}
+ADDED = {2: ("fingerprint TEXT", "up TEXT", "mount BLOB", "corrected TEXT")}
+NO_CLASS = None, None  # given, and corrected
 BUSY_SECONDS = 60  # a reader holds the file only while it loads, and a writer for one record
 
 
@@ -124,7 +125,7 @@ class Library:
         database, absent = self._database, [column.split()[0] for column in lacking(version)]
         database.execute("CREATE TEMP TABLE moves (new BLOB, moved TEXT, old BLOB PRIMARY KEY)")
         database.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
-        others = f"given, named, {RECORD}, {ORIGIN}".replace("stamp, ", "").split(", ")
+        others = f"given, corrected, named, {RECORD}, {ORIGIN}".replace("stamp, ", "").split(", ")
         database.execute(
             "CREATE TEMP VIEW scenes AS SELECT ifnull(new, path) path, ifnull(moved, stamp) stamp, "
             + ", ".join(f"NULL {name}" if name in absent else name for name in others)
@@ -184,29 +185,31 @@ class Library:
     def put(self, path: Path, record: Record, origin: Origin) -> None:
         """Commits at once."""
         with self._database:
-            self._write(path, origin, pack(record, self._label_number), None)
+            self._write(path, origin, pack(record, self._label_number), NO_CLASS)
 
     def copy(self, copies: Sequence[tuple[Path, Path, Origin]]) -> None:
         """From each first path's record to the second path. A scene that moved keeps its class."""
-        query = f"SELECT {RECORD}, given FROM scenes WHERE path = ?"
+        query = f"SELECT {RECORD}, given, corrected FROM scenes WHERE path = ?"
         with self._database as database:
             sources = {
                 path: database.execute(query, [bytes(path)]).fetchone() for path, _, _ in copies
             }
             for source, path, origin in copies:
-                *packed, given = sources[source]
-                self._write(path, origin, packed, None if source.exists() else given)
+                *packed, given, corrected = sources[source]
+                self._write(
+                    path, origin, packed, NO_CLASS if source.exists() else (given, corrected)
+                )
 
     def _write(
-        self, path: Path, origin: Origin, packed: Sequence[object], given: str | None
+        self, path: Path, origin: Origin, packed: Sequence[object], classes: tuple[str | None, ...]
     ) -> None:
         """A scene that was here before keeps its given class."""
         columns, values = f"{ORIGIN}, {RECORD}", (*origin.row(), *packed)
         marks = ", ".join("?" * len(values))
         self._database.execute(
-            f"INSERT INTO scenes (path, given, {columns}) VALUES (?, ?, {marks}) "
+            f"INSERT INTO scenes (path, given, corrected, {columns}) VALUES (?, ?, ?, {marks}) "
             f"ON CONFLICT (path) DO UPDATE SET ({columns}) = ({marks})",
-            (bytes(path), given, *values, *values),
+            (bytes(path), *classes, *values, *values),
         )
 
     def outdate(self, paths: Iterable[Path]) -> None:
@@ -220,7 +223,7 @@ class Library:
         return self._database.execute(query, label).fetchone()[0]
 
     def annotate(self, column: str, classes: Mapping[Path, str | None]) -> None:
-        """Set the `given` or the `named` class of scenes."""
+        """Set the `given`, `corrected` or `named` class of scenes."""
         rows = [(name, os.fsencode(path), name) for path, name in classes.items()]
         with self._database as database:
             update = f"UPDATE scenes SET {column} = ? WHERE path = ? AND {column} IS NOT ?"

@@ -33,5 +33,6 @@ CREATE TABLE scenes (
     relations BLOB NOT NULL,
     fingerprint TEXT,  -- digests of the file's content and of its side files'; equal for copies
     up TEXT,  -- the axis that the user gave
-    mount BLOB  -- where its drive was attached
+    mount BLOB,  -- where its drive was attached
+    corrected TEXT  -- a class that the user gave this one scene, which outlasts `given`
 );

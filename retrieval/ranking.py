@@ -1,7 +1,8 @@
 """From a method's terms to ranked results, each with the terms that sum to its score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -31,6 +32,14 @@ class Ranking:
     terms: Sequence[Terms]
     results: list[Result]
     weak: bool  # even the best result matches poorly
+
+    def lightened(self) -> "Ranking":
+        """Only what drawing it needs: no scores, nor pixels that a file still holds."""
+        query = self.query
+        if query.pixels is not None and len(query.looks) == 1 and Path(query.name).is_absolute():
+            query = replace(query, pixels=None)
+        asked = [replace(terms, values=np.empty(0)) for terms in self.terms if terms.request]
+        return replace(self, query=query, terms=asked)
 
 
 def scores_of(terms: Sequence[Terms], gallery: Gallery) -> np.ndarray:

@@ -44,14 +44,16 @@ def open_picture(source: Path | BytesIO) -> Image.Image:
     return Image.open(source, formats=FORMATS)
 
 
-def read_picture(path: Path) -> np.ndarray:
+def read_picture(source: Path | BytesIO) -> np.ndarray:
     """(height, width, 3) uint8, at most 640 pixels long."""
+    path = source if isinstance(source, Path) else "that was sent"
     try:
-        with open_picture(path) as image:
+        with open_picture(source) as image:
             image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             return picture_of(image)
     except UnidentifiedImageError:
-        raise InputError(f"{path} is not a picture that can be read. Use JPEG or PNG.") from None
+        name = source if isinstance(source, Path) else "What was sent"
+        raise InputError(f"{name} is not a picture that can be read. Use JPEG or PNG.") from None
     except Exception as error:  # decoders raise anything at all on a damaged file
         raise InputError(f"Cannot read the picture {path}: {cause(error)}.") from None
 

@@ -58,6 +58,11 @@ def blender():
 
 
 @pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or shutil.which("google-chrome") or lacking("Chromium")
+
+
+@pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The demo's folder: scenes/, library/ and sketch.png. Tests must not change it."""
     folder = tmp_path_factory.mktemp("demo").resolve()

@@ -1,0 +1,28 @@
+"""Where a result matches: which of its objects, and the view that shows them best."""
+
+import numpy as np
+
+from ..indexing.gallery import Gallery
+from .ranking import Ranking
+
+
+def matched(ranking: Ranking, scene: int, gallery: Gallery) -> tuple[int, list[int]]:
+    """The view most like the query, among those with most kinds of the objects that it asks for.
+
+    If it asks for none, the objects are those of the kinds that were seen in it.
+    """
+    query, vocabulary = ranking.query, gallery.vocabulary
+    first, end = np.searchsorted(gallery.object_scene, [scene, scene + 1])
+    kinds, views = gallery.object_kind[first:end], gallery.objects["views"][first:end].tolist()
+    rows = np.concatenate([[-1], *(t.request.rows for t in ranking.terms if t.request)])
+    numbers = asked = np.unique(rows[(rows >= first) & (rows < end)] - first).tolist()
+    if not asked and query.objects:
+        seen = [vocabulary.object_numbers.get(vocabulary.family_of(o.label)) for o in query.objects]
+        numbers = [
+            n for n, kind in enumerate(kinds) if kind >= 0 and vocabulary.families[kind] in seen
+        ]
+    looks = query.looks if query.sentence is None else np.vstack([query.looks, query.sentence])
+    own = gallery.embeddings[slice(*np.searchsorted(gallery.view_scene, [scene, scene + 1]))]
+    merit = (own @ looks.T).max(axis=1, initial=0)
+    merit += [len({kinds[n] for n in asked if views[n] >> bit & 1}) for bit in range(len(merit))]
+    return int(merit.argmax()), numbers
