@@ -40,6 +40,7 @@ def serve(
             raise UsageError(f"Others could reach {host}. Give --token, or set SCENESEEK_TOKEN.")
         shelf = Shelf(library)
         listener = socket.create_server(address, family=family)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or answers wait 40 ms
     except (OSError, UnicodeError) as error:
         raise InputError(f"Cannot serve at {host} on port {port}: {cause(error)}.") from None
     with listener, shelf, suppress(KeyboardInterrupt):

@@ -14,9 +14,10 @@ def matched(ranking: Ranking, scene: int, gallery: Gallery) -> tuple[int, list[i
     query, vocabulary = ranking.query, gallery.vocabulary
     first, end = np.searchsorted(gallery.object_scene, [scene, scene + 1])
     kinds, views = gallery.object_kind[first:end], gallery.objects["views"][first:end].tolist()
-    rows = np.concatenate([[-1], *(t.request.rows for t in ranking.terms if t.request)])
-    numbers = asked = np.unique(rows[(rows >= first) & (rows < end)] - first).tolist()
-    if not asked and query.objects:
+    requests = (terms.request.rows for terms in ranking.terms if terms.request)
+    asked = [(rows[(rows >= first) & (rows < end)] - first).tolist() for rows in requests]
+    numbers = sorted({number for some in asked for number in some})
+    if not numbers and query.objects:
         seen = [vocabulary.object_numbers.get(vocabulary.family_of(o.label)) for o in query.objects]
         numbers = [
             n for n, kind in enumerate(kinds) if kind >= 0 and vocabulary.families[kind] in seen
@@ -24,5 +25,6 @@ def matched(ranking: Ranking, scene: int, gallery: Gallery) -> tuple[int, list[i
     looks = query.looks if query.sentence is None else np.vstack([query.looks, query.sentence])
     own = gallery.embeddings[slice(*np.searchsorted(gallery.view_scene, [scene, scene + 1]))]
     merit = (own @ looks.T).max(axis=1, initial=0)
-    merit += [len({kinds[n] for n in asked if views[n] >> bit & 1}) for bit in range(len(merit))]
+    for bit in range(len(merit)):
+        merit[bit] += sum(len({kinds[n] for n in some if views[n] >> bit & 1}) for some in asked)
     return int(merit.argmax()), numbers

@@ -59,7 +59,9 @@ def off_paper(pixels: np.ndarray) -> np.ndarray | None:
     if blank.mean() < 0.8 or ink.mean() < 0.002 or np.ptp(shares[ink], axis=1).mean() > 0.07:
         return None
     near = np.asarray(Image.fromarray(ink.astype(np.uint8)).filter(ImageFilter.MaxFilter(7))) > 0
-    smudged = np.count_nonzero(sheet & ~near & (grey < CLEAN)) / (np.count_nonzero(sheet & ~near) or 1)
+    smudged = np.count_nonzero(sheet & ~near & (grey < CLEAN)) / (
+        np.count_nonzero(sheet & ~near) or 1
+    )
     if smudged > 0.08 or solidity(grey < PAPER, max(2, max(grey.shape) // 100)) > 0.15:
         return None  # a grey photo has shades and solid shapes
     rows, columns = (np.flatnonzero(sheet.any(axis=axis)) for axis in (1, 0))

@@ -112,7 +112,9 @@ def web_app(shelf: Shelf) -> FastAPI:
     @app.get("/api/scenes/{scene}/view")
     async def view(scene: str, where: Annotated[Viewpoint, Query()]) -> Response:
         """A JPEG from one of its cameras, turned by degrees, with some objects outlined."""
-        shot = Shot(where.view, where.turn, where.tilt, where.zoom, where.size, tuple(where.objects))
+        shot = Shot(
+            where.view, where.turn, where.tilt, where.zoom, where.size, tuple(where.objects)
+        )
         return as_picture(await shelf.drawing(lambda _: shelf.picture(scene, shot)))
 
     @app.get("/api/scenes/{scene}/graph")

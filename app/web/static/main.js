@@ -111,7 +111,7 @@ $("#draw").onclick = () => {
 };
 $("#undo").onclick = () => drawn((address().get("sketch") ?? "").split(".").slice(0, -1).join("."));
 $("#clear").onclick = () => drawn(null);
-dialog.onclick = (event) => event.target === dialog && dialog.close();
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 dialog.onclose = () => {
   const open = address().get("open");
   if (open) go(changed({ open: null }), { replace: true });
