@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from ..indexing.finding import files_below
 from ..runtime.errors import InputError
@@ -13,7 +14,7 @@ from ..runtime.text import read_table
 from ..scenes.formats import READERS, UNREAD
 from ..scenes.pictures import SUFFIXES, view_files
 from .cla import read_cla
-from .labels import listed_labels
+from .labels import header_in, listed_labels
 
 QUERIES, TARGETS = "queries", "targets"
 TRAIN, TEST = "train", "test"
@@ -188,11 +189,17 @@ def is_numbered(folder: Path) -> bool:
 
 def groups_in(folder: Path, items: Sequence[Item]) -> dict[Path, str]:
     table = next((f for f in folder.iterdir() if f.name.lower() == GROUPS.lower()), None)
-    if table is None or "group" not in [cell.lower() for cell in [*read_table(table), []][0]]:
+    if table is None:
+        return {}
+    if not header_in(read_table(table), ("group",)):
+        log.warning('%s has no header with "file" and "group": each scene is a group.', table)
         return {}
     groups, _ = listed_labels(table, [item.path for item in items], ("group",))
     if ungrouped := [item.path for item in items if item.path not in groups]:
         log.warning(
             "%s gives no group to %d scenes, such as %s.", table, len(ungrouped), ungrouped[0]
         )
-    return {path: " ".join(group.casefold().split()) for path, group in groups.items()}
+    return {
+        path: " ".join(normalize("NFKC", group).casefold().split())
+        for path, group in groups.items()
+    }

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from ..ontology.lexicon import NAME, Lexicon, spelling, words_of
 from ..ontology.vocabulary import PLACE
 from ..runtime.errors import InputError
-from ..runtime.text import read_table
+from ..runtime.text import TITLE_ROWS, read_table
 from .cla import read_cla
 
 FILE_COLUMNS, CLASS_COLUMNS = ("file", "path", "scene", "filename"), ("class", "label", "category")
@@ -60,23 +60,31 @@ def listed_labels(
             if labels.setdefault(file, label) != label:
                 raise InputError(f"{table} gives {name} two classes: {labels[file]} and {label}.")
     if not labels:
-        raise InputError(f"{table} names none of the files. It needs a file and a class per row.")
+        raise InputError(
+            f"{table} names none of the files. It needs a file and a {columns[0]} per row."
+        )
     return labels, unmatched
+
+
+def header_in(rows: Sequence[Sequence[str]], columns: Sequence[str]) -> tuple[int, int, int] | None:
+    """The header's row, below any titles, and the columns of the file and of its label."""
+    for number, row in enumerate(rows[:TITLE_ROWS]):
+        cells = [cell.lower() for cell in row]
+        file, label = (
+            [cells.index(n) for n in names if n in cells] for names in (FILE_COLUMNS, columns)
+        )
+        if file and label:
+            return number, file[0], label[0]
+    return None
 
 
 def read_label_table(path: Path, columns: Sequence[str]) -> list[tuple[str, str]]:
     rows = read_table(path)
-    header = [cell.lower() for cell in rows[0]] if rows else []
-    file, label = (
-        next((header.index(n) for n in names if n in header), None)
-        for names in (FILE_COLUMNS, columns)
-    )
-    if file is not None and label is not None:
-        rows = rows[1:]
-    elif len(header) == 2:
-        file, label = 0, 1
-    else:
+    bare = (-1, 0, 1) if rows and len(rows[0]) == 2 else None
+    if not (layout := header_in(rows, columns) or bare):
         raise InputError(f'{path} needs two columns, or a header with "file" and "{columns[0]}".')
+    header, file, label = layout
+    rows = rows[header + 1 :]
     if short := next((row for row in rows if len(row) <= max(file, label)), None):
         raise InputError(f"In {path}, the row of {short[0]} has no {columns[0]} column.")
     return [(row[file], row[label]) for row in rows if row[label]]

@@ -73,7 +73,7 @@ def test_train_and_test_folders_are_a_split_but_a_train_alone_is_a_class(tmp_pat
 def test_groups_come_from_the_sources_table(tmp_path):
     touch(tmp_path, "barn/x.glb", "barn/y.glb", "dam/x.glb")
     (tmp_path / "SOURCES.csv").write_text(
-        "File;Group\nbarn/x.glb;Ann\ndam\\x.glb;ann\nbarn/y.glb;Bo\n"
+        "My scenes\nFile;Group\nbarn/x.glb;Ann\ndam\\x.glb;ann\nbarn/y.glb;Bo\n"
     )
     assert [item.group for item in read_dataset(tmp_path, TARGETS)] == ["ann", "bo", "ann"]
 

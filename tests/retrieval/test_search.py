@@ -110,7 +110,7 @@ def test_json_has_the_documented_fields_and_matches_python(cli, demo, gallery):
     (line,) = cli("search", demo / "sketch.png", "--library", demo / "library", "--json").lines
     assert line["query"] == str(demo / "sketch.png")
     assert set(line["classes"][0]) == {"label", "probability"}
-    assert list(line["results"][0]) == ["rank", "path", "score", "class", "explanation"]
+    assert list(line["results"][0]) == ["rank", "path", "score", "class", "explanation", "paths"]
     (found,) = sceneseek.search(demo / "sketch.png", library=gallery)
     assert [(r["path"], r["score"]) for r in line["results"]] == [
         (r.path, r.score) for r in found.results
