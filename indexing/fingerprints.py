@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..runtime.digest import digest
+from ..scenes.formats.limits import FILE_BYTES
 
 
 def state_of(path: str | Path) -> list[object]:
@@ -37,9 +38,9 @@ def lacks_files(stamp: str) -> bool:
 
 
 def content_of(path: str | Path) -> str:
-    """Empty if it is no file, or cannot be read."""
+    """Empty if it is no file, cannot be read, or is past the limit."""
     try:
-        if not Path(path).is_file():
+        if not Path(path).is_file() or Path(path).stat().st_size > FILE_BYTES:
             return ""
         with Path(path).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:32]
