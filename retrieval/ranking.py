@@ -14,6 +14,8 @@ from .method import Method, Terms
 from .query import Query
 from .requests import rows_of
 
+ROUNDING = 1e-4  # of a score, which in float32 differs a little from row to row
+
 
 @dataclass(frozen=True)
 class Result:
@@ -54,16 +56,28 @@ def having(sense: Sense, gallery: Gallery) -> np.ndarray:
     return np.isin(np.arange(len(gallery)), gallery.object_scene[rows_of(sense, gallery)])
 
 
+def folded(
+    scores: np.ndarray, candidates: np.ndarray, originals: np.ndarray, top: int
+) -> list[list[int]]:
+    """The best groups of identical copies. Within one, a label may decide but rounding must not."""
+    order = candidates[np.argsort(-scores[candidates], kind="stable")]
+    best = order[np.sort(np.unique(originals[order], return_index=True)[1])[:top]]
+    groups: dict[int, list[int]] = {original: [] for original in originals[best].tolist()}
+    for scene in candidates[np.isin(originals[candidates], list(groups))].tolist():
+        groups[originals[scene]].append(scene)
+    return [
+        sorted(copies, key=lambda scene: bool(most - scores[scene] > ROUNDING * abs(most)))
+        for copies, most in zip(groups.values(), scores[best], strict=True)
+    ]
+
+
 def rank(query: Query, gallery: Gallery, method: Method, allowed: np.ndarray, top: int) -> Ranking:
     terms = method.terms(query, gallery)
     scores, candidates = scores_of(terms, gallery), np.flatnonzero(allowed)
-    order = candidates[np.argsort(-scores[candidates], kind="stable")]
-    originals = gallery.originals[order]
-    scenes = order[np.sort(np.unique(originals, return_index=True)[1])[:top]]
-    copies: dict[int, list[str]] = {original: [] for original in gallery.originals[scenes].tolist()}
-    for scene in order[np.isin(originals, list(copies))]:
-        copies[gallery.originals[scene]].append(gallery.paths[scene])
-    rows = zip(scenes, explain(query, gallery, terms, scenes), copies.values(), strict=True)
+    groups = folded(scores, candidates, gallery.originals, top)
+    scenes = np.array([copies[0] for copies in groups], int)
+    listings = ([gallery.paths[scene] for scene in copies] for copies in groups)
+    rows = zip(scenes, explain(query, gallery, terms, scenes), listings, strict=True)
     results = [
         Result(number, paths[0], float(scores[scene]), gallery.class_of(scene), reasons, paths)
         for number, (scene, reasons, paths) in enumerate(rows, 1)
