@@ -1,6 +1,5 @@
 """The `inspect` command."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -26,10 +25,9 @@ from ..scenes.formats.side_files import SideFiles
 from ..semantic.graph import SceneGraph
 from ..semantic.vote import classify_views
 from .index import settings_for, texture_folders
-from .reports import HIDDEN, OnError, Pictured, each, printable
+from .reports import HIDDEN, OnError, Pictured, each, warn
 
 VOTES_SHOWN, GRAPH_SIDE = 0.01, 760
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -132,8 +130,7 @@ def inspect_scene(
         describer.examine(path, side_files, up),
         describer.prototypes.vocabulary,
     )
-    for warning in side_files.warnings():
-        log.warning("%s", printable(warning))
+    warn(side_files.warnings())
     shares = record.votes(describer.prototypes, place_in_name(path, describer.lexicon)).shares[0]
     inspection = reported(path, record.triangles, shares, record.graph, vocabulary)
     for out in drawn:

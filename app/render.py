@@ -1,6 +1,5 @@
 """The `render` command."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,10 +16,9 @@ from ..scenes.renderer import VIEW_SIDE, Renderer
 from ..scenes.rigs import rig_named
 from ..scenes.styles import COLOUR, styled
 from .index import texture_folders
-from .reports import printable
+from .reports import warn
 
 SIZES = range(32, 2049)
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -57,8 +55,7 @@ def render(
         raise UsageError(f"--size goes from {SIZES[0]} to {SIZES[-1]}, and --seed from 0 up.")
     side_files = SideFiles(path, texture_folders(textures))
     renderer = Renderer(load_scene(path, side_files, up))
-    for warning in side_files.warnings():
-        log.warning("%s", printable(warning))
+    warn(side_files.warnings())
     rendered, pictures = [], []
     for number, camera in enumerate(rig(renderer, seed).cameras, 1):
         pictures.append(Image.fromarray(styled(renderer, camera, style, size)).convert("RGB"))

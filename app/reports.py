@@ -1,5 +1,6 @@
 """What every command's result can do: become JSON, or a table for people."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
@@ -19,6 +20,7 @@ BASES = {
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 OnError = Callable[[InputError], None] | None
+log = logging.getLogger(__name__)
 
 
 class Pictured:
@@ -51,6 +53,11 @@ def plain(value: Any) -> Any:
 def printable(text: str) -> str:
     """Control characters in a file's name must not reach the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        log.warning("%s", printable(message))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

@@ -72,12 +72,12 @@ def update(
     elsewhere = [path for path in stored if path not in present]
     # A root with no scene at all is more likely a share that is down than an emptied folder.
     below = {root for root in roots if elsewhere and any(root in p.parents for p in present)}
-    gone = [
+    gone = {
         path
         for path in elsewhere
         if not below.isdisjoint(path.parents)
         and ((excluded and excluded(path)) or is_gone(path, stored[path].mount))
-    ]
+    }
     empty = {stamp for stamp in library.setting(NO_SCENES, []) if is_current(stamp)}
     present -= {Path(files_in(stamp)[0]) for stamp in empty}
     due = [path for path in found.scenes if path in present and not run.is_current(path)]
@@ -175,9 +175,7 @@ class Update:
             getattr(self.report, outcome.listed_as or "").extend(problems)
 
     def outcomes(self, paths: list[Path]) -> Iterator["Outcome"]:
-        from .runner import (
-            describe_all,
-        )  # the renderer and the networks: not for a run with no work
+        from .runner import describe_all  # the renderer and networks: not for a run with no work
 
         jobs = [(path, self.up_of(path)) for path in paths]
         return announced(describe_all(jobs, self.settings, self.prototypes), len(jobs), "Indexing")
