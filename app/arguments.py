@@ -110,6 +110,7 @@ def parser() -> Parser:
     )
     add("--under", action="append", metavar="DIR", help="only scenes below this folder")
     add("--up", metavar="AXIS", help="of a scene that is the query")
+    add("--exact", action="store_true", help="score every scene, however large the library")
     add("--paths", action="store_const", const="\n", help="print only the paths, one per line")
     add("--paths0", dest="paths", action="store_const", const="\0", help="the same, for xargs -0")
     add("--out", metavar="PNG", help="draw a result sheet")

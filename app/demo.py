@@ -6,13 +6,12 @@ from pathlib import Path
 from ..drawing.panels import save
 from ..indexing.finding import absolute
 from ..indexing.updating import IndexReport
-from ..retrieval.methods import method_named
-from ..retrieval.ranking import rank
+from ..retrieval.ranker import DEFAULT
 from ..runtime.output import PathLike, writing
 from .demo_scenes import SCENES, castle_sketch
 from .index import index
-from .querying import filtered, queries
-from .search import SearchResult, draw, open_library, reported
+from .querying import rankings
+from .search import SearchResult, open_library, reported_all
 
 SENTENCES = ("a bedroom with a lamp on a desk", "two beds", "a couch facing a television")
 TOP = 3
@@ -40,21 +39,15 @@ def demo(*, out: PathLike = "demo-output", scenes: PathLike | None = None) -> De
     gallery = open_library(library)
     picture = folder / "sketch.png"
     save(castle_sketch(), picture)
-    sentences = (
-        SENTENCES
-        if scenes is None
-        else list(dict.fromkeys(map(gallery.class_of, range(len(gallery)))))
+    sentences = SENTENCES if scenes is None else map(gallery.class_of, range(len(gallery)))
+    asked: list[tuple[list[Path], str | None]] = [([], text) for text in dict.fromkeys(sentences)]
+    found = (
+        rank
+        for images, text in [*asked[: len(SENTENCES)], ([picture], None)]
+        for rank in rankings(images, None, text, gallery, ([], [], []), TOP, DEFAULT)
     )
-    asked = [
-        query for text in sentences[: len(SENTENCES)] for query in queries([], None, text, gallery)
-    ]
-    asked += queries([picture], None, None, gallery)
-    everything = filtered(gallery, [], [], [])
-    rankings = [rank(query, gallery, method_named("semantic"), everything, TOP) for query in asked]
-    draw(rankings, gallery, sheet := folder / "results.png")
-    return Demo(
-        report, [reported(ranking, gallery) for ranking in rankings], str(library), str(sheet)
-    )
+    sheet = folder / "results.png"
+    return Demo(report, reported_all(found, sheet), str(library), str(sheet))
 
 
 def build_scenes(folder: Path) -> Path:

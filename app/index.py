@@ -10,8 +10,8 @@ from ..detection import weights
 from ..encoding.prototypes import Prototypes
 from ..experiments.labels import folder_labels, listed_labels, place_names
 from ..indexing.finding import Problem, absolute, excluding, find_scenes
-from ..indexing.gallery import Gallery
 from ..indexing.library import opened
+from ..indexing.opening import collection_at, is_large
 from ..indexing.record import Settings
 from ..indexing.updating import IndexReport, update
 from ..ontology.lexicon import Lexicon
@@ -76,8 +76,8 @@ def index(
         report = update(store, roots, found, settings, prototypes, classes, ups, excluded)
         if model:
             keep_model(store, trained)
-        elif store.setting("model") and report.indexed:
-            ranker_for(Gallery(store))  # caches what the model needs of the new scenes
+        elif is_large(store) or (store.setting("model") and report.indexed):
+            ranker_for(collection_at(library))  # now, and not in the first search
     if not (report.indexed or report.unchanged or report.failed or report.skipped):
         raise InputError(nothing)
     if unmatched:

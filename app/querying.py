@@ -1,23 +1,22 @@
 """From what the user asks to rankings: the one way that the command, Python and the page share."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from ..detection import weights
+from ..indexing.collection import Collection
 from ..indexing.finding import absolute
-from ..indexing.gallery import Gallery
-from ..ontology.lexicon import Sense
-from ..ontology.vocabulary import OBJECT, PLACE
+from ..retrieval.filters import Filters
 from ..retrieval.method import Method
 from ..retrieval.model import load_model
 from ..retrieval.query import Query, picture_query, refined, scene_query, text_query
 from ..retrieval.ranker import DEFAULT, ranker_for
-from ..retrieval.ranking import Ranking, having, rank
-from ..runtime.errors import InputError, UsageError
+from ..retrieval.ranking import Ranking
+from ..runtime.errors import UsageError
 from ..runtime.output import PathLike
 from ..runtime.parallel import threads_for
 from ..scenes.formats import READERS
@@ -31,59 +30,38 @@ def rankings(
     images: Sequence[Picture],
     scene: PathLike | None,
     text: str | None,
-    gallery: Gallery,
-    filters: Sequence[Sequence[str]],
+    scenes: Collection,
+    words: tuple[Sequence[str], Sequence[str], Sequence[str]],
     top: int,
     method: str | Method | None = None,
     *,
     model: PathLike | None = None,
     under: Sequence[PathLike] = (),
     up: str | None = None,
+    exact: bool = False,
     on_error: OnError = None,
-) -> Iterator[tuple[Ranking, Gallery]]:
-    """Each with the gallery as its method sees it. `filters` are the arguments of `filtered`."""
+) -> Iterator[Callable[[], Ranking]]:
+    """What makes each query's ranking, and takes little memory. `words` are for `Filters.of`."""
     if not images and scene is None and text is None:
-        if not any(filters):
+        if not any(words):
             raise UsageError("Give a query: a picture, --text or --scene.")
-        text = " with ".join([" or ".join(filters[2]) or "a scene", *filters[0]])
-    ranker = ranker_for(gallery, method, load_model(absolute(model)) if model else None)
+        text = " with ".join([" or ".join(words[2]) or "a scene", *words[0]])
+    ranker = ranker_for(scenes, method, load_model(absolute(model)) if model else None)
     if text is not None and not ranker.method.reads_text:
         if method or model:
             raise UsageError(f"{ranker.name} cannot read a text. Use --method drf or semantic.")
-        ranker = ranker_for(gallery, DEFAULT)
-    gallery = ranker.gallery
-    allowed = filtered(gallery, *filters) & lying_under(gallery, under)
-    for query in queries(images, scene, text, gallery, on_error, up):
+        ranker = ranker_for(scenes, DEFAULT)
+    filters = Filters.of(ranker.gallery, *words, under)
+    for query in queries(images, scene, text, ranker.gallery, on_error, up):
         for seen in each(ranker.seen, [query], 1, on_error):
-            yield rank(seen, gallery, ranker.method, allowed, top), gallery
-
-
-def filtered(
-    gallery: Gallery, with_: Iterable[str], without: Iterable[str], classes: Iterable[str]
-) -> np.ndarray:
-    """Which scenes have all of `with_`, none of `without`, and one of `classes`."""
-    places = [gallery.lexicon.meaning(word, PLACE) for word in classes]
-    allowed = np.any([having(p, gallery) for p in places] or [np.ones(len(gallery))], axis=0)
-    setting: Sense | None = places[0] if places else None
-    for words, wanted in ((with_, True), (without, False)):
-        for word in words:
-            allowed &= having(gallery.lexicon.meaning(word, OBJECT, setting), gallery) == wanted
-    return allowed
-
-
-def lying_under(gallery: Gallery, folders: Sequence[PathLike]) -> np.ndarray:
-    starts = tuple(os.path.join(absolute(folder), "") for folder in folders)  # noqa: PTH118
-    allowed = np.array([path.startswith(starts or "") for path in gallery.paths])
-    if not allowed.any():
-        raise InputError(f"{gallery.folder} has no scene under {starts[0]}.")
-    return allowed
+            yield partial(ranker.rank, seen.lightened(), filters, top, exact)
 
 
 def queries(
     images: Sequence[Picture],
     scene: PathLike | None,
     text: str | None,
-    gallery: Gallery,
+    gallery: Collection,
     on_error: OnError = None,
     up: str | None = None,
 ) -> Iterator[Query]:
@@ -104,10 +82,12 @@ def queries(
         from ..indexing.describing import Describer  # the renderer is slow to import
         from ..scenes.renderer import Renderer
 
-        if up is None and (known := gallery.current(str(path))) is not None:
-            record = gallery.record(known)
-            pixels = Renderer(gallery.load(known)).view(record.cameras[0]).pixels
-            return scene_query(str(path), record, prototypes, pixels)
+        if up is None and (known := gallery.number_of(str(path))) is not None:
+            holder, known = gallery.locate(known)
+            if holder.is_current(known):
+                record = holder.record(known)
+                pixels = Renderer(holder.load(known)).view(record.cameras[0]).pixels
+                return scene_query(str(path), record, prototypes, pixels)
         seen, record = Describer(settings, prototypes, threads).examine(path, up=up)
         return scene_query(str(path), record, prototypes, seen.views[0].pixels)
 

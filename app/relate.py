@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..indexing.gallery import Gallery
+from ..indexing.collection import Collection
 from ..ontology.lesk import overlap
 from ..ontology.lexicon import HYPERNYM, Sense
 from ..ontology.vocabulary import OBJECT, PLACE
@@ -44,7 +44,7 @@ def relate(
     *,
     object: str | None = None,
     class_: str | None = None,
-    library: PathLike | Gallery | None = None,
+    library: PathLike | Collection | None = None,
     top: int = 10,
     out: PathLike | Sequence[PathLike] = (),
 ) -> Relatedness:

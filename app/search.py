@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ..indexing.collection import Collection
 from ..indexing.finding import absolute
-from ..indexing.gallery import Gallery
+from ..indexing.opening import collection_at
 from ..retrieval.method import Method
 from ..retrieval.ranker import ranker_for
 from ..retrieval.ranking import Ranking, Result
@@ -53,14 +54,23 @@ class SearchResult(Pictured):
     weak: bool  # even the best result matches poorly
 
 
-def open_library(library: PathLike | Gallery) -> Gallery:
-    """A library in memory. Pass it to `search`, `tree` or `relate` to spare loading it again."""
-    return library if isinstance(library, Gallery) else ranker_for(Gallery.open(library)).gallery
+def open_library(library: PathLike | Collection) -> Collection:
+    """Pass what this gives to `search`, `tree` or `relate`, to spare opening the library again."""
+    scenes = as_ranked(library)
+    scenes.warm_up()
+    return scenes
+
+
+def as_ranked(library: PathLike | Collection) -> Collection:
+    """With the classes that its own model gives."""
+    if isinstance(library, Collection):
+        return library
+    return ranker_for(collection_at(library)).gallery
 
 
 def search(
     *images: Picture,
-    library: PathLike | Gallery,
+    library: PathLike | Collection,
     text: str | None = None,
     scene: PathLike | None = None,
     top: int = 10,
@@ -71,6 +81,7 @@ def search(
     class_: str | Sequence[str] = (),
     under: PathLike | Sequence[PathLike] = (),
     up: str | None = None,
+    exact: bool = False,
     out: PathLike | None = None,
     on_error: OnError = None,
 ) -> list[SearchResult]:
@@ -78,39 +89,32 @@ def search(
 
     Beside an image or scene, `text` refines it. `with_`, `without`, `class_` and `under` filter;
     `out` names a result sheet. An unreadable query raises, unless `on_error` takes it.
-    The method is that of `model`, or of the library's model, or else "semantic".
+    The method is that of `model`, or of the library's model, or else "semantic". `exact`
+    scores every scene of a large library, and not only the likely ones.
     """
     if top < 1:
         raise UsageError("--top must be at least 1.")
-    filters = [
-        [words] if isinstance(words, str) else list(words) for words in (with_, without, class_)
-    ]
+    words = listed(with_), listed(without), listed(class_)
     if text is None and len(images) == 1 and is_sentence(images[0]):
         text, images = str(images[0]), images[1:]
     files = [absolute(item) for item in (*images, scene) if isinstance(item, str | os.PathLike)]
     sheet = output_path(out, PICTURES, files) if out else None
-    gallery = library if isinstance(library, Gallery) else Gallery.open(library)
-    results = []
-    drawn: list[Ranking] = []
+    scenes = library if isinstance(library, Collection) else collection_at(library)
     found = rankings(
         images,
         scene,
         text,
-        gallery,
-        filters,
+        scenes,
+        words,
         top,
         method,
         model=model,
         under=listed(under),
         up=up,
+        exact=exact,
         on_error=on_error,
     )
-    for ranking, gallery in found:
-        results.append(reported(ranking, gallery))
-        drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
-    if sheet and drawn:
-        draw(drawn, gallery, sheet)
-    return results
+    return reported_all(found, sheet)
 
 
 def is_sentence(item: Picture) -> bool:
@@ -118,20 +122,28 @@ def is_sentence(item: Picture) -> bool:
     return isinstance(item, str) and not re.search(r"[/\\]|\.\w", item) and not os.path.exists(item)  # noqa: PTH110
 
 
-def sheet_of(found: Sequence[Ranking], gallery: Gallery) -> Image.Image:
+def reported_all(found: Iterable[Callable[[], Ranking]], sheet: Path | None) -> list[SearchResult]:
+    results: list[SearchResult] = []
+    drawn: list[Ranking] = []
+    for rank in found:
+        results.append(reported(ranking := rank()).pictured(partial(sheet_again, rank)))
+        drawn += [ranking] if sheet and len(drawn) < SHEET_QUERIES else []
+    if sheet and drawn:
+        from ..drawing.panels import save
+        from ..drawing.results import result_sheet
+
+        save(result_sheet(drawn), sheet)
+    return results
+
+
+def sheet_again(rank: Callable[[], Ranking]) -> Image.Image:
     from ..drawing.results import result_sheet
 
-    return result_sheet(found, gallery)
+    return result_sheet([rank()])
 
 
-def draw(found: Sequence[Ranking], gallery: Gallery, path: Path) -> None:
-    from ..drawing.panels import save
-
-    save(sheet_of(found, gallery), path)
-
-
-def reported(ranking: Ranking, gallery: Gallery) -> SearchResult:
-    query, places = ranking.query, gallery.vocabulary.places
+def reported(ranking: Ranking) -> SearchResult:
+    query, gallery, places = ranking.query, ranking.gallery, ranking.gallery.vocabulary.places
     likeliest = np.argsort(-query.classes, kind="stable")[:CLASSES_SHOWN]
     classes = [
         ClassGuess(places[n].name, float(query.classes[n])) for n in likeliest if query.classes[n]
@@ -146,7 +158,6 @@ def reported(ranking: Ranking, gallery: Gallery) -> SearchResult:
         for word in query.reading.unknown[:CLASSES_SHOWN]
     ]
     objects = list(dict.fromkeys(found.label for found in query.objects))
-    found = SearchResult(
+    return SearchResult(
         query.name, query.text, classes, objects, reading, ranking.results, ranking.weak
     )
-    return found.pictured(partial(sheet_of, [ranking.lightened()], gallery))

@@ -1,51 +1,49 @@
 """What `tree` and `relate` count: a library's scenes, or without one, nothing but WordNet."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ..indexing.gallery import Gallery
+from ..indexing.collection import Collection
 from ..ontology.lesk import lesk_table
 from ..ontology.lexicon import Lexicon, Sense
 from ..ontology.vocabulary import Vocabulary
 from ..runtime.output import PathLike
 from ..semantic.associations import Associations
 from ..semantic.occurrence import PRIOR_FLOOR, Occurrence, lesk_prior
-from ..semantic.relations import PREDICATES
-from .search import open_library
+from ..semantic.relations import PREDICATES, link_key, link_parts
+from .search import as_ranked
 
 
 class Statistics:
-    def __init__(self, library: PathLike | Gallery | None) -> None:
-        self.gallery = None if library is None else open_library(library)
+    def __init__(self, library: PathLike | Collection | None) -> None:
+        self.gallery = None if library is None else as_ranked(library)
         self.vocabulary = self.gallery.vocabulary if self.gallery else Vocabulary()
         self.basis, self.classes = "wordnet", np.empty(0, int)
-        self.holds = np.empty((0, len(self.vocabulary.objects)), bool)
         if self.gallery:
             given = self.gallery.given >= 0
             self.basis = "given" if given.all() else "mixed" if given.any() else "voted"
-            self.classes, self.holds = self.gallery.classes, self.gallery.presence > 0
+            self.classes = self.gallery.classes
         self.places = [place.name for place in self.vocabulary.places]
-        self.in_use = np.unique(self.classes).tolist() or list(range(len(self.places)))
+        used = np.flatnonzero(np.bincount(self.classes)).tolist()
+        self.in_use = used or list(range(len(self.places)))
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return self.gallery.lexicon if self.gallery else Lexicon(self.vocabulary)
 
-    def _table(
-        self, names: Sequence[str], holds: np.ndarray, relatedness: np.ndarray
-    ) -> Associations:
-        occurrence = Occurrence.count(holds, self.classes, lesk_prior(relatedness))
-        return Associations(occurrence, names, self.places, relatedness)
+    def _counted(self, rows: np.ndarray | int, scenes: np.ndarray, prior: np.ndarray) -> Occurrence:
+        return Occurrence.of_pairs(rows, scenes, self.classes, prior)
 
     @cached_property
     def objects(self) -> Associations:
-        names = [entry.name for entry in self.vocabulary.objects]
-        return self._table(names, self.holds, self.vocabulary.relatedness)
+        names, lesk = [entry.name for entry in self.vocabulary.objects], self.vocabulary.relatedness
+        unseen = self._counted(0, self.classes[:0], lesk_prior(lesk))
+        occurrence = self.gallery.occurrence if self.gallery else unseen
+        return Associations(occurrence, names, self.places, lesk)
 
     def holding(self, sense: Sense) -> np.ndarray:
-        return self.holds[:, list(sense.members)].max(axis=1)
+        return self.gallery.holding(sense.members) if self.gallery else np.empty(0, bool)
 
     def closest(self, sense: Sense, place: int) -> str:
         """The sense's synset; for a hypernym, that of its member most related to the place."""
@@ -61,25 +59,31 @@ class Statistics:
         if concept.signature:
             places = [self.vocabulary.concept(place.synset) for place in self.vocabulary.places]
             relatedness = lesk_table([concept], places)
-        return self._table([sense.name], self.holding(sense)[:, None], relatedness)
+        occurrence = self._counted(0, np.flatnonzero(self.holding(sense)), lesk_prior(relatedness))
+        return Associations(occurrence, [sense.name], self.places, relatedness)
 
     def triples(self, place: int) -> Associations | None:
         """The relations seen in the class, between families of objects."""
         if self.gallery is None:
             return None
-        gallery, objects = self.gallery, self.vocabulary.objects
-        family = np.append(self.vocabulary.families, -1)[gallery.object_kind]
-        subject, predicate, target = gallery.relations.T
-        rows = np.stack([family[subject], predicate, family[target]], axis=1)
+        objects, family = self.vocabulary.objects, self.vocabulary.families
+        scenes, keys = self.gallery.links()
+        kinds = np.flatnonzero(np.bincount(keys))
+        subject, predicate, target = link_parts(kinds, len(objects))
+        subject, target = family[subject], family[target]
+        broad = link_key(subject, predicate, target, len(objects))
         # Each "under" has its "above", and each "next to" its mirror: count them once.
-        kept = (rows.min(axis=1, initial=0) >= 0) & (predicate != PREDICATES.index("under"))
-        kept &= (predicate != PREDICATES.index("next to")) | (rows[:, 0] <= rows[:, 2])
-        scenes = gallery.object_scene[subject[kept]]
-        kinds, numbers = np.unique(rows[kept], axis=0, return_inverse=True)
-        own = np.unique(numbers[self.classes[scenes] == place])
-        wanted = np.isin(numbers, own)
-        holds = np.zeros((len(gallery), len(own)), bool)
-        holds[scenes[wanted], np.searchsorted(own, numbers[wanted])] = True
-        names = [f"{objects[a].name} {PREDICATES[p]} {objects[b].name}" for a, p, b in kinds[own]]
+        kept = predicate != PREDICATES.index("under")
+        kept &= (predicate != PREDICATES.index("next to")) | (subject <= target)
+        own = np.unique(broad[kept & np.isin(kinds, keys[self.classes[scenes] == place])])
+        row_of = np.full(kinds.max(initial=0) + 1, -1, np.int32)
+        row_of[kinds] = np.where(np.isin(broad, own), np.searchsorted(own, broad), -1)
+        wanted = (rows := row_of[keys]) >= 0
+        pairs = np.sort(rows[wanted] * np.int64(len(self.classes)) + scenes[wanted])
+        rows, scenes = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(self.classes))
+        names = [
+            f"{objects[a].name} {PREDICATES[p]} {objects[b].name}"
+            for a, p, b in zip(*link_parts(own, len(objects)), strict=True)
+        ]
         prior = np.full((len(own), len(self.places)), PRIOR_FLOOR)
-        return Associations(Occurrence.count(holds, self.classes, prior), names, self.places)
+        return Associations(self._counted(rows, scenes, prior), names, self.places)

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from ..experiments.datasets import QUERIES, TARGETS, TEST, Item, read_dataset
+from ..indexing.collection import Collection
 from ..indexing.finding import absolute, find_scenes
-from ..indexing.gallery import Gallery
+from ..indexing.opening import collection_at
 from ..retrieval.method import Method, Training
 from ..retrieval.methods import listed_name
 from ..retrieval.model import Model, is_model
@@ -79,7 +80,7 @@ def train(
     folders = [absolute(folder) for folder in (queries, targets) if folder]
     pictures = for_training(folders[0], QUERIES)
     scenes = for_training(folders[1], TARGETS) if targets else []
-    scenes = with_classes_of(Gallery.open(library), scenes) if library else scenes
+    scenes = with_classes_of(collection_at(library), scenes) if library else scenes
     store = cache_for(cache, path, folders)
     scenes += without_labels(listed(unlabelled), scenes)
     corpus = corpus_of(pictures, scenes, store, detector, views, vocabulary, on_error)
@@ -105,7 +106,7 @@ def for_training(folder: Path, side: str) -> list[Item]:
     return [item for item in read_dataset(folder, side) if item.part != TEST]
 
 
-def with_classes_of(gallery: Gallery, scenes: Sequence[Item]) -> list[Item]:
+def with_classes_of(gallery: Collection, scenes: Sequence[Item]) -> list[Item]:
     items = {item.path: item for item in scenes}
     for number in np.flatnonzero(gallery.given >= 0).tolist():
         path = Path(gallery.paths[number])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..indexing.gallery import Gallery
+from ..indexing.collection import Collection
 from ..runtime.output import PICTURES, PathLike, listed, output_path, write_graphml
 from ..semantic.associations import Association
 from ..semantic.tree import scene_tree, walk
@@ -34,7 +34,7 @@ class SceneTree:
 
 
 def tree(
-    *, library: PathLike | Gallery | None = None, out: PathLike | Sequence[PathLike] = ()
+    *, library: PathLike | Collection | None = None, out: PathLike | Sequence[PathLike] = ()
 ) -> SceneTree:
     """The scene semantic tree of a library's classes, or of all the built-in ones.
 

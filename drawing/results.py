@@ -17,12 +17,12 @@ from .views import view_outlines, with_objects
 COLUMNS, MAX_RESULTS = 5, 20
 
 
-def result_sheet(rankings: Sequence[Ranking], gallery: Gallery) -> Image.Image:
+def result_sheet(rankings: Sequence[Ranking]) -> Image.Image:
     rows = []
     for ranking in rankings:
         pairs = list(zip(ranking.scenes, ranking.results, strict=True))[:MAX_RESULTS]
-        panels = [result_panel(ranking, scene, result, gallery) for scene, result in pairs]
-        lead = query_panel(ranking.query, gallery)
+        panels = [result_panel(ranking, scene, result) for scene, result in pairs]
+        lead = query_panel(ranking.query, ranking.gallery)
         for first in range(0, max(len(panels), 1), COLUMNS):
             rows.append([lead, *panels[first : first + COLUMNS]])
             lead = Panel(Image.new("RGB", (1, 1), "white"))
@@ -39,13 +39,14 @@ def query_panel(query: Query, gallery: Gallery) -> Panel:
     )
 
 
-def result_panel(ranking: Ranking, scene: int, result: Result, gallery: Gallery) -> Panel:
+def result_panel(ranking: Ranking, scene: int, result: Result) -> Panel:
+    gallery = ranking.gallery
     title = f"{result.rank}. {Path(result.path).name} ({result.score:z.2f})"
     try:
         loaded = gallery.load(scene)
     except InputError:
         return Panel(card("This file cannot be opened now."), title, result.explanation.text)
-    record, (best, numbers) = gallery.record(scene), matched(ranking, scene, gallery)
+    record, (best, numbers) = gallery.record(scene), matched(ranking, scene)
     objects = [(n, record.graph.objects[n].label, record.graph.objects[n]) for n in numbers]
     view = Renderer(loaded).view(record.cameras[best])
     picture = outlined(view.pixels, view_outlines(loaded, view, objects))

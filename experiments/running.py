@@ -10,6 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from ..indexing.examples import UNLABELLED, Examples
+from ..indexing.gallery import Gallery
 from ..retrieval.method import Classifier, Method, Training, Weights
 from ..retrieval.query import Query
 from ..retrieval.ranker import Ranker
@@ -141,7 +142,7 @@ def pooled_scores(
     return scored(ranker, ranker.described(asked, [found["queries", n] for n in protocol.queries]))
 
 
-def scored(ranker: Ranker, queries: list[Query]) -> np.ndarray:
+def scored(ranker: Ranker[Gallery], queries: list[Query]) -> np.ndarray:
     scores = np.empty((len(queries), len(ranker.gallery)))
     ranking = announced(queries, len(queries), f"Ranking by {ranker.name}")
     for row, query in zip(scores, ranking, strict=True):

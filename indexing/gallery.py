@@ -1,39 +1,49 @@
 """A library in memory, as arrays over all its scenes, with what is derived from their records."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..detection.objects import Found
 from ..encoding.encoder import unit
 from ..encoding.prototypes import Prototypes
-from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
+from ..runtime.digest import digest
 from ..runtime.errors import LibraryError
 from ..semantic.homes import HOME, rooms_held
 from ..semantic.occurrence import Occurrence, lesk_prior, presence_of
+from ..semantic.relations import link_key
 from ..semantic.rows import Rows
 from ..semantic.vote import Votes, classify_views, other_ballots, vote
+from .collection import Collection
 from .examples import Example, Examples
 from .fingerprints import is_current
 from .library import RECORD, Library, opened
 from .packing import EMBEDDING, OBJECT, RELATION, unpack
 from .record import Record, Settings
-from .store import Store
 from .viewing import views_of
 
 if TYPE_CHECKING:
     from ..scenes.scene import Scene
 
 GIVEN_WEIGHT = 5.0  # of a given class, beside all the views together
-Derived = TypeVar("Derived")
+COLUMNS = (
+    f"path, rowid, ifnull(corrected, given), named, stamp, fingerprint, up, corrected, {RECORD}"
+)
 # The cached properties, by what they depend on.
-FROM_RECORDS = ("examples", "originals", "object_kind", "presence", "relations", "rooms")
+FROM_RECORDS = (
+    "examples",
+    "copy_keys",
+    "object_kind",
+    "presence",
+    "relations",
+    "scored_links",
+    "rooms",
+)
 FROM_VOTES = (
     "view_classes",
     "votes",
@@ -51,36 +61,26 @@ def joined(blobs: tuple[bytes, ...], dtype: np.dtype) -> tuple[np.ndarray, np.nd
     return np.frombuffer(b"".join(blobs), dtype), np.repeat(np.arange(len(blobs)), counts)
 
 
-class Gallery:
-    def __init__(self, library: Library) -> None:
-        self.folder = library.folder
-        rows = library.rows(
-            f"path, ifnull(corrected, given), named, stamp, fingerprint, up, corrected, {RECORD}"
-        )
-        if not rows:
-            raise LibraryError(f'{self.folder} holds no scenes. Add some with "sceneseek index".')
-        self.settings = library.settings() or Settings()
-        self.prototypes = library.prototypes()
-        self.vocabulary = self.prototypes.vocabulary
+class Gallery(Collection):
+    def __init__(self, library: Library, limit: int = -1) -> None:
+        if not (rows := library.rows(COLUMNS, limit)):
+            raise LibraryError(
+                f'{library.folder} holds no scenes. Add some with "sceneseek index".'
+            )
+        settings, model = library.settings() or Settings(), library.setting("model")
+        super().__init__(library.folder, settings, library.prototypes(), model)
         self._labels = library.labels()
-        self.store = Store(self.folder)
-        self.model_name: str | None = library.setting("model")  # the one that ranks by default
-        # What a method has learnt, and what it has made of each scene.
-        self.weights: Mapping[str, np.ndarray] = {}
-        self.descriptors = Rows(np.empty((0, 0)), np.empty(0, int))
-        self._memo: dict[Hashable, Any] = {}
-        self.untrained = self
-        self.trained_places: np.ndarray | None = None
+        self.descriptors = Rows(np.empty((0, 0)), np.empty(0, int))  # a method's, of each scene
         self._hears_others = True
         self._load(rows)
 
     def _load(self, rows: list[tuple]) -> None:
         self._rows = rows
-        paths, given, named, self._stamps, self._fingerprints, self._ups, *record = zip(
+        paths, ids, given, named, self._stamps, self._fingerprints, self._ups, *record = zip(
             *rows, strict=True
         )
         self._corrected, _, _, embeddings, objects, self._relations = record
-        self.paths = [os.fsdecode(path) for path in paths]
+        self.paths, self.ids = [os.fsdecode(path) for path in paths], np.array(ids)
         self.given, self._named = self._place_numbers(given), self._place_numbers(named)  # or -1
         vectors, self.view_scene = joined(embeddings, EMBEDDING)
         self.embeddings = vectors.astype(np.float32)
@@ -92,16 +92,21 @@ class Gallery:
         with opened(folder) as library:
             return cls(library)
 
-    def _copy(self, *stale: str) -> "Gallery":
-        other = copy(self)
-        other.__dict__ = {k: v for k, v in vars(self).items() if k not in stale} | {"_memo": {}}
+    def _of_rows(self, rows: list[tuple]) -> "Gallery":
+        other = self.untrained._copy(*FROM_RECORDS, *FROM_VOTES)
+        other._load(rows)
         return other
 
     def subset(self, scenes: Iterable[int]) -> "Gallery":
         """Of the scenes as they were indexed."""
-        other = self.untrained._copy(*FROM_RECORDS, *FROM_VOTES)
-        other.untrained = other
-        other._load([self._rows[scene] for scene in scenes])
+        return self._of_rows([self._rows[scene] for scene in scenes])
+
+    def fetched(self, library: Library, rowids: Sequence[int]) -> "Gallery | None":
+        """Other scenes of the same library, by path. None if it has none of them."""
+        if not (rows := library.rows_at(COLUMNS, rowids)):
+            return None
+        other = self._of_rows(sorted(rows))
+        other._labels = library.labels()
         return other
 
     def with_words(self, prototypes: Prototypes) -> "Gallery":
@@ -109,15 +114,11 @@ class Gallery:
         if prototypes is self.prototypes:
             return self
         other = self.untrained._copy("lexicon")
-        other.untrained, other.prototypes, other.vocabulary = (
-            other,
-            prototypes,
-            prototypes.vocabulary,
-        )
+        other.prototypes, other.vocabulary = prototypes, prototypes.vocabulary
         return other.subset(range(len(self)))
 
     def described(self, descriptors: Rows, weights: Mapping[str, np.ndarray]) -> "Gallery":
-        other = self.untrained._copy()
+        other = self._for_method()
         other.descriptors, other.weights = descriptors, weights
         return other
 
@@ -133,27 +134,43 @@ class Gallery:
         other.trained_places, other._hears_others = places, hears_others
         return other
 
-    def derived(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
-        """What a method makes of the whole gallery, such as an index: made once."""
-        if key not in self._memo:
-            self._memo[key] = make()
-        return self._memo[key]
-
-    def __len__(self) -> int:
-        return len(self.paths)
-
     def _place_numbers(self, names: tuple[str | None, ...]) -> np.ndarray:
         entries = {name: self.vocabulary.named(PLACE, name or "") for name in set(names)}
         numbers = {name: self.vocabulary.place_numbers[e.name] for name, e in entries.items() if e}
         return np.array([numbers.get(name, -1) for name in names])
 
     def record(self, scene: int) -> Record:
-        return unpack(self._rows[scene][7:], self._labels)
+        return unpack(self._rows[scene][8:], self._labels)
 
-    def current(self, path: str) -> int | None:
-        """The number of the scene, if it is here and its files are as they were."""
-        number = self.paths.index(path) if path in self.paths else None
-        return number if number is not None and is_current(self._stamps[number]) else None
+    @property
+    def whole(self) -> "Gallery":
+        return self
+
+    def locate(self, scene: int) -> tuple["Gallery", int]:
+        return self, scene
+
+    def number_of(self, path: str) -> int | None:
+        return self.paths.index(path) if path in self.paths else None
+
+    def below(self, folder: str) -> np.ndarray:
+        return np.array([path.startswith(folder) for path in self.paths])
+
+    def holding(self, objects: Sequence[int]) -> np.ndarray:
+        return self.presence[:, list(objects)].max(axis=1) > 0
+
+    def housing(self, places: Sequence[int]) -> np.ndarray:
+        return self.rooms[:, list(places)].max(axis=1)
+
+    def links(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.scored_links[:2]
+
+    def is_current(self, scene: int) -> bool:
+        """Whether its files are as they were."""
+        return is_current(self._stamps[scene])
+
+    def stamp(self, scene: int) -> str:
+        """Changes with what its views would show."""
+        return self._stamps[scene] + (self._ups[scene] or "")
 
     def load(self, scene: int) -> "Scene":
         """From its file, as it was read for indexing."""
@@ -164,11 +181,11 @@ class Gallery:
         return load_scene(path, SideFiles(path, self.settings.textures), self._ups[scene])
 
     @cached_property
-    def originals(self) -> np.ndarray:
-        """For each scene, the first of its identical copies."""
-        first: dict[object, int] = {}
-        keys = zip(self._fingerprints, self._ups, strict=True)
-        return np.array([first.setdefault(key if key[0] else n, n) for n, key in enumerate(keys)])
+    def copy_keys(self) -> np.ndarray:
+        """A number for each scene, which only its identical copies share."""
+        sources = zip(self._fingerprints, self._ups, self.paths, strict=True)
+        keys = (digest(content or path, up) for content, up, path in sources)
+        return np.frombuffer(bytes.fromhex("".join(keys)), np.int64)
 
     @cached_property
     def examples(self) -> Examples:
@@ -177,14 +194,10 @@ class Gallery:
 
         items = []
         for n, views in enumerate(np.split(self.embeddings, self.view_starts[1:])):
-            key = self.paths[n], self._stamps[n] + (self._ups[n] or "")
+            key = self.paths[n], self.stamp(n)
             pictures = partial(views_of, *key, partial(self.load, n), self.store)
             items.append(Example(*key, views, partial(objects, n), pictures, True))
         return Examples(items, self.vocabulary, self.store, self.settings.detector)
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.vocabulary)
 
     @cached_property
     def view_classes(self) -> Rows:
@@ -199,12 +212,8 @@ class Gallery:
         return vote(self.view_classes.values, self.view_classes.starts, others)
 
     @cached_property
-    def classes(self) -> np.ndarray:
-        """Each scene's class: as given, or else as voted."""
+    def classes(self) -> np.ndarray:  # type: ignore[override]
         return np.where(self.given >= 0, self.given, self.votes.winners)
-
-    def class_of(self, scene: int) -> str:
-        return self.vocabulary.places[self.classes[scene]].name
 
     def basis_of(self, scene: int) -> str:
         """Where its class comes from, in words."""
@@ -256,7 +265,7 @@ class Gallery:
         return presence_of(*found, len(self), self.vocabulary)
 
     @cached_property
-    def occurrence(self) -> Occurrence:
+    def occurrence(self) -> Occurrence:  # type: ignore[override]
         prior = lesk_prior(self.vocabulary.relatedness)
         return Occurrence.count(self.presence > 0, self.classes, prior)
 
@@ -265,3 +274,15 @@ class Gallery:
         """(relations, 3): subject and object as rows of `objects`, with the predicate between."""
         rows, scene = joined(self._relations, RELATION)
         return rows + np.searchsorted(self.object_scene, scene)[:, None] * [1, 0, 1]
+
+    @cached_property
+    def scored_links(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """`links`, and for each the score of its less sure object."""
+        known = self.relations[(self.object_kind[self.relations[:, ::2]] >= 0).all(axis=1)]
+        (subject, predicate, target), kind, score = known.T, self.object_kind, self.objects["score"]
+        keys = link_key(kind[subject], predicate, kind[target], len(self.vocabulary.objects))
+        return (
+            self.object_scene[subject],
+            keys.astype("i4"),
+            np.minimum(score[subject], score[target]),
+        )

@@ -20,9 +20,10 @@ from .fingerprints import relocated
 from .packing import EMBEDDING, Label, pack, unpack
 from .record import Record, Settings
 
-FORMAT = 2
+FORMAT = 3
 FILE = "library.sqlite"
-SCHEMA = Path(__file__).parent / "schema.sql"
+SCHEMA, CHANGES = (Path(__file__).with_name(name) for name in ("schema.sql", "changes.sql"))
+LOGGED = 3  # the first format with a log of changes
 RECORD = "triangles, cameras, embeddings, objects, relations"
 ORIGIN = "stamp, recipe, fingerprint, up, mount"
 # The columns that each format added to `scenes`.
@@ -49,8 +50,9 @@ def opened(
             raise LibraryError(f"{folder} is being indexed. Wait for that run to end.") from None
         except OSError as error:
             raise LibraryError(f"Cannot make a library at {folder}: {cause(error)}.") from None
-        try:
-            database = stack.enter_context(closing(sqlite3.connect(folder / FILE, BUSY_SECONDS)))
+        with reporting(folder):
+            database = sqlite3.connect(folder / FILE, BUSY_SECONDS, check_same_thread=False)
+            stack.enter_context(closing(database))
             if not write:
                 database.execute("BEGIN")
             (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -68,8 +70,14 @@ def opened(
             else:
                 library.view_as_current(version)
             yield library
-        except sqlite3.DatabaseError as error:
-            raise LibraryError(f"Cannot use the library {folder}: {cause(error)}.") from error
+
+
+@contextmanager
+def reporting(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise LibraryError(f"Cannot use the library {folder}: {cause(error)}.") from error
 
 
 def lacking(version: int) -> list[str]:
@@ -78,8 +86,10 @@ def lacking(version: int) -> list[str]:
 
 def migrate(database: sqlite3.Connection, version: int) -> None:
     steps = "".join(f"ALTER TABLE scenes ADD COLUMN {column};" for column in lacking(version))
+    steps = steps if version else SCHEMA.read_text("utf-8")
+    if version < LOGGED:
+        steps += CHANGES.read_text("utf-8")
     if steps:
-        steps = steps if version else SCHEMA.read_text("utf-8")
         database.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
@@ -100,6 +110,8 @@ class Origin:
 class Library:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
+        self.version = FORMAT
+        self.moved = False  # along with its scenes, since it was last written
 
     def _moves(self) -> list[tuple[bytes, str, bytes]]:
         """New path, new stamp and old path of the scenes that have moved along with the library."""
@@ -120,7 +132,8 @@ class Library:
 
     def view_as_current(self, version: int) -> None:
         """For a reader, who may be unable to write: what `migrate` and `settle` would give."""
-        if not (moves := self._moves()) and version == FORMAT:
+        self.version, self.moved = version, bool(moves := self._moves())
+        if not (moves or lacking(version)):
             return
         database, absent = self._database, [column.split()[0] for column in lacking(version)]
         database.execute("CREATE TEMP TABLE moves (new BLOB, moved TEXT, old BLOB PRIMARY KEY)")
@@ -128,6 +141,7 @@ class Library:
         others = f"given, corrected, named, {RECORD}, {ORIGIN}".replace("stamp, ", "").split(", ")
         database.execute(
             "CREATE TEMP VIEW scenes AS SELECT ifnull(new, path) path, ifnull(moved, stamp) stamp, "
+            "main.scenes.rowid rowid, "
             + ", ".join(f"NULL {name}" if name in absent else name for name in others)
             + " FROM main.scenes LEFT JOIN moves ON old = path"
         )
@@ -163,12 +177,43 @@ class Library:
             database.executemany("REPLACE INTO settings VALUES (?, ?)", texts)
             database.executemany("REPLACE INTO prototypes VALUES (?, ?)", vectors)
 
-    def rows(self, columns: str) -> list[tuple]:
+    def release(self) -> None:
+        """For a reader who stays: lets writers in, and from now on sees what they write."""
+        self._database.commit()
+
+    def _all(self, query: str, *values: object) -> list[tuple]:
+        with reporting(self.folder):
+            return self._database.execute(query, values).fetchall()
+
+    def rows(self, columns: str, limit: int = -1) -> list[tuple]:
         """Of every scene, by path: the order of indexing leaves no trace."""
-        return self._database.execute(f"SELECT {columns} FROM scenes ORDER BY path").fetchall()
+        return self._all(f"SELECT {columns} FROM scenes ORDER BY path LIMIT ?", limit)
+
+    def rows_at(self, columns: str, rowids: Sequence[int]) -> list[tuple]:
+        """In no order."""
+        query = f"SELECT {columns} FROM scenes WHERE rowid IN (SELECT value FROM json_each(?))"
+        return self._all(query, json.dumps(rowids))
+
+    def holds_more(self, count: int) -> bool:
+        return bool(self._all("SELECT 1 FROM main.scenes LIMIT 1 OFFSET ?", count))
+
+    def layout(self) -> tuple[object, ...]:
+        """Changes when rowids or paths may have, with no entry in the log: as by a VACUUM."""
+        return self._all("PRAGMA schema_version"), self.moved and str(self.folder.resolve())
+
+    def revision(self) -> str:
+        return self._all("SELECT id || '_' || mark FROM changes ORDER BY id DESC LIMIT 1")[0][0]
+
+    def changed_since(self, revision: str, limit: int = -1) -> list[int] | None:
+        """The rowids of the scenes. None if the revision is not of this library's past."""
+        number, mark = revision.split("_")
+        if not self._all("SELECT 1 FROM changes WHERE (id, mark) = (?, ?)", int(number), int(mark)):
+            return None
+        query = "SELECT DISTINCT scene FROM changes WHERE id > ? LIMIT ?"
+        return [scene for (scene,) in self._all(query, int(number), limit)]
 
     def labels(self) -> dict[int, Label]:
-        return {row[0]: row[1:] for row in self._database.execute("SELECT * FROM labels")}
+        return {row[0]: row[1:] for row in self._all("SELECT * FROM labels")}
 
     def record(self, path: str | os.PathLike[str]) -> Record:
         query = f"SELECT {RECORD} FROM scenes WHERE path = ?"

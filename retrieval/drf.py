@@ -12,6 +12,7 @@ import numpy as np
 
 from ..encoding.encoder import unit
 from ..encoding.prototypes import TEMPERATURE, softmax
+from ..indexing.collection import Collection
 from ..indexing.examples import Examples
 from ..indexing.gallery import Gallery
 from ..semantic.vote import BIAS_REMOVED
@@ -75,11 +76,14 @@ class DRF(JointLoss, Semantic, Classifier):
     def describe_scenes(self, scenes: Examples, weights: Weights) -> Sequence[np.ndarray]:
         return [classified(views, weights, "views") for views in self.ballots(scenes)]
 
-    def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
+    def knows(self, query: Query, gallery: Collection) -> bool:
+        """Not so for a sentence about a place that the model was not trained on."""
         known = {*np.asarray(gallery.trained_places).tolist()}
         spoken_of = [place.sense.members for place in query.reading.places]
-        if any(map(known.isdisjoint, [[query.classes.argmax()], *spoken_of])):
-            gallery = gallery.untrained  # a sentence about a place that the model does not know
+        return not any(map(known.isdisjoint, [[query.classes.argmax()], *spoken_of]))
+
+    def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
+        gallery = gallery if self.knows(query, gallery) else gallery.untrained
         if self.class_only:
             return [class_terms(query.classes, self.profiles(gallery), gallery)]
         return Semantic.terms(self, query, gallery)

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from ..indexing.gallery import Gallery
 from .ranking import Ranking
 
 
-def matched(ranking: Ranking, scene: int, gallery: Gallery) -> tuple[int, list[int]]:
+def matched(ranking: Ranking, scene: int) -> tuple[int, list[int]]:
     """The view most like the query, among those with most kinds of the objects that it asks for.
 
     If it asks for none, the objects are those of the kinds that were seen in it.
     """
-    query, vocabulary = ranking.query, gallery.vocabulary
+    query, gallery, vocabulary = ranking.query, ranking.gallery, ranking.gallery.vocabulary
     first, end = np.searchsorted(gallery.object_scene, [scene, scene + 1])
     kinds, views = gallery.object_kind[first:end], gallery.objects["views"][first:end].tolist()
     requests = (terms.request.rows for terms in ranking.terms if terms.request)

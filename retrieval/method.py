@@ -1,7 +1,7 @@
 """The interface of a retrieval method: a score is a sum of named terms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -22,6 +22,7 @@ CLASS, OBJECTS, VIEW, RELATIONS = "class", "objects", "view", "relations"
 ENCODER, NO_NETWORK = "siglip2", "none"
 UNMATCHED = 1e-6
 Weights = Mapping[str, np.ndarray]
+Cosines = Callable[[np.ndarray], np.ndarray]  # as `view_cosines`, for some scenes
 
 
 @dataclass(frozen=True)

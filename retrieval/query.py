@@ -9,8 +9,8 @@ import numpy as np
 from ..detection.objects import Found
 from ..encoding.encoder import WIDTH, text_encoder
 from ..encoding.prototypes import Prototypes
+from ..indexing.collection import Collection
 from ..indexing.examples import Example, Examples
-from ..indexing.gallery import Gallery
 from ..indexing.record import Record
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
@@ -38,8 +38,13 @@ class Query:
         """Always one: a scene as a query has its first view."""
         return [read_picture(Path(self.name)) if self.pixels is None else self.pixels]
 
+    def lightened(self) -> "Query":
+        """Without pixels that a file still holds."""
+        on_file = len(self.looks) == 1 and Path(self.name).is_absolute()
+        return replace(self, pixels=None) if on_file else self
 
-def examples_of(queries: Sequence[Query], gallery: Gallery) -> Examples:
+
+def examples_of(queries: Sequence[Query], gallery: Collection) -> Examples:
     items = [Example(q.name, q.stamp, q.looks, q.objects.copy, q.pictures, False) for q in queries]
     return Examples(items, gallery.vocabulary, gallery.store, gallery.settings.detector)
 

@@ -15,15 +15,19 @@ def rows_of(sense: Sense, gallery: Gallery) -> np.ndarray:
     return np.flatnonzero(np.isin(gallery.object_kind, sense.members))
 
 
+def shares_of(mention: Mention, nth: np.ndarray) -> np.ndarray:
+    """What the score of a scene's surest object of the kind counts for, and of its next ones."""
+    count, exact = mention.count or 1, mention.count is not None and not mention.at_least
+    return np.where(nth < count, 1 / count, -SURPLUS * exact * (nth == count))
+
+
 def object_terms(mention: Mention, gallery: Gallery, weight: float) -> Terms:
     """The mean score of the surest objects of the kind, as many as were asked for."""
     rows, count = rows_of(mention.sense, gallery), mention.count or 1
     rows = rows[np.lexsort((-gallery.objects["score"][rows], gallery.object_scene[rows]))]
     scene, score = gallery.object_scene[rows], gallery.objects["score"][rows]
     nth = np.arange(len(rows)) - np.searchsorted(scene, scene)
-    exact = mention.count is not None and not mention.at_least
-    share = np.where(nth < count, 1 / count, -SURPLUS * exact * (nth == count))
-    strength = np.bincount(scene, score * share, len(gallery))
+    strength = np.bincount(scene, score * shares_of(mention, nth), len(gallery))
     holds = np.bincount(scene, minlength=len(gallery)) >= count
     return request(OBJECTS, mention, weight, strength, holds, rows)
 
@@ -32,10 +36,9 @@ def relation_terms(link: Link, gallery: Gallery, weight: float) -> Terms:
     """The score of the less sure object, in the surest pair."""
     subject, predicate, target = gallery.relations.T
     kind, score = gallery.object_kind, gallery.objects["score"]
-    found = (predicate == PREDICATES.index(link.predicate)) & np.isin(
-        kind[subject], link.subject.members
-    )
-    found &= np.isin(kind[target], link.target.members)
+    found = predicate == PREDICATES.index(link.predicate)
+    for rows, sense in (subject, link.subject), (target, link.target):
+        found &= np.isin(kind, sense.members)[rows]
     pairs = gallery.relations[found, ::2]
     strength = np.zeros(len(gallery))
     np.maximum.at(strength, gallery.object_scene[pairs[:, 0]], score[pairs].min(axis=1))

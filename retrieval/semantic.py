@@ -1,16 +1,19 @@
 """The default method, which needs no training: class, objects, view and relations."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..encoding.encoder import unit
+from ..indexing.collection import Collection
 from ..indexing.gallery import Gallery
 from ..ontology.lexicon import HYPERNYM
 from ..semantic.occurrence import presence_in
 from .explanation import Explanation
-from .method import CLASS, OBJECTS, VIEW, Method, Terms, class_terms, view_cosines
+from .method import CLASS, OBJECTS, VIEW, Cosines, Method, Terms, class_terms, view_cosines
 from .query import Query
+from .reading import Mention
 from .requests import object_terms, relation_terms
 
 # Photos stay below this cosine with any view, and a new view of the same scene is well above it.
@@ -36,22 +39,29 @@ class Semantic(Method):
     reads_text = True
 
     def terms(self, query: Query, gallery: Gallery) -> list[Terms]:
-        wanted = self.wanted_classes(query, gallery)
-        terms = [class_terms(self.classes * wanted, self.profiles(gallery), gallery)]
-        for place in query.reading.places:
-            if place.sense.directness == HYPERNYM:  # "a room": any of its kinds will do
-                share = gallery.class_shares[:, list(place.sense.members)].sum(1, keepdims=True)
-                terms.append(Terms(CLASS, [place.label], self.classes * place.sign * WIDE * share))
+        """`estimate.py` mirrors these for a large library."""
+        terms = [class_terms(self.wanted_classes(query, gallery), self.profiles(gallery), gallery)]
+        for place, weight in self.wide_places(query):
+            share = gallery.class_shares[:, list(place.sense.members)].sum(1, keepdims=True)
+            terms.append(Terms(CLASS, [place.label], weight * share))
         terms.append(self.seen_objects(query, gallery))
         terms += [object_terms(mention, gallery, self.asked) for mention in query.reading.objects]
         terms += [relation_terms(link, gallery, self.relations) for link in query.reading.links]
+        return terms + self.view_terms(query, partial(view_cosines, gallery=gallery))
+
+    def wide_places(self, query: Query) -> list[tuple[Mention, float]]:
+        """Such as "a room", for which any of its kinds will do; each with its weight."""
+        wide = (place for place in query.reading.places if place.sense.directness == HYPERNYM)
+        return [(place, self.classes * place.sign * WIDE) for place in wide]
+
+    def view_terms(self, query: Query, cosines: Cosines) -> list[Terms]:
+        terms = []
         if len(query.looks):
-            excess = (view_cosines(query.looks, gallery) - SAME_SCENE).clip(0) / (1 - SAME_SCENE)
+            excess = (cosines(query.looks) - SAME_SCENE).clip(0) / (1 - SAME_SCENE)
             terms.append(Terms(VIEW, ["picture"], self.view * (excess**3).mean(1, keepdims=True)))
         if query.sentence is not None:
-            cosines = view_cosines(query.sentence[None], gallery)
             weight = self.sentence * (BARE if query.reading.bare else 1)
-            terms.append(Terms(VIEW, ["sentence"], weight * cosines))
+            terms.append(Terms(VIEW, ["sentence"], weight * cosines(query.sentence[None])))
         return terms
 
     def is_weak(self, query: Query, best: Explanation) -> bool:
@@ -65,7 +75,7 @@ class Semantic(Method):
     def profiles(self, gallery: Gallery) -> np.ndarray:
         return gallery.profiles
 
-    def wanted_classes(self, query: Query, gallery: Gallery) -> np.ndarray:
+    def wanted_classes(self, query: Query, gallery: Collection) -> np.ndarray:
         """What a scene gains from each class of its profile."""
         kinds, places = gallery.vocabulary.place_kinds, query.reading.places
         wanted = unit(query.classes)
@@ -76,15 +86,19 @@ class Semantic(Method):
                 wanted[gallery.vocabulary.place_numbers[place.sense.name]] += place.sign
         liked = wanted.clip(0)
         near = self.tree * np.maximum((liked[:, None] * kinds).max(0), (kinds * liked).max(1) / 2)
-        return np.where(wanted < 0, wanted, np.maximum(wanted, near))
+        return self.classes * np.where(wanted < 0, wanted, np.maximum(wanted, near))
 
-    def seen_objects(self, query: Query, gallery: Gallery) -> Terms:
-        """By family, weighted by how telling each is. The sentence's own have their own terms."""
+    def wanted_objects(self, query: Query, gallery: Collection) -> tuple[np.ndarray, np.ndarray]:
+        """Families, and a weight for how telling each is. The sentence's have their own terms."""
         vocabulary, occurrence = gallery.vocabulary, gallery.occurrence
         in_query = presence_in(query.objects, vocabulary)[0]
         weights = self.typical * (occurrence.log_lift @ query.classes)
         weights -= self.shared * in_query * np.log(occurrence.marginal[:, 0])
         asked = [member for mention in query.reading.objects for member in mention.sense.members]
         used = np.setdiff1d(vocabulary.families, vocabulary.families[asked])
-        names = [vocabulary.objects[family].name for family in used]
-        return Terms(OBJECTS, names, gallery.presence[:, used] * weights[used])
+        return used, weights[used]
+
+    def seen_objects(self, query: Query, gallery: Gallery) -> Terms:
+        used, weights = self.wanted_objects(query, gallery)
+        names = [gallery.vocabulary.objects[family].name for family in used]
+        return Terms(OBJECTS, names, gallery.presence[:, used] * weights)

@@ -2,13 +2,15 @@
 
 import csv
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from .errors import InputError, UsageError, cause
 
 PathLike = str | os.PathLike[str]
+Name = TypeVar("Name", bound=PathLike)
 PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 
 
@@ -43,8 +45,8 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def listed(out: PathLike | Sequence[PathLike]) -> Sequence[PathLike]:
-    return [out] if isinstance(out, str | os.PathLike) else out
+def listed(names: Name | Iterable[Name]) -> list[Name]:
+    return [names] if isinstance(names, str | os.PathLike) else list(names)
 
 
 def write_text(path: Path, lines: Iterable[str]) -> None:

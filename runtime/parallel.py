@@ -1,9 +1,12 @@
 """A thread per core, so that one input's rendering or decoding overlaps another's networks."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar
 
 from .device import cores
 
@@ -17,6 +20,19 @@ def threads_for(inputs: int) -> int:
     return max(1, min(cores(), MAX_THREADS, inputs))
 
 
+@cache
+def blas_libraries(modules: int) -> Any:
+    """Finding them takes milliseconds, so it is done again only after an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For small products: BLAS's other threads would spin afterwards, and take cores from ours."""
+    return blas_libraries(len(sys.modules)).limit(limits=1)
+
+
 def in_parallel(
     work: Callable[[Input], Output], inputs: Iterable[Input], threads: int
 ) -> Iterator[Output]:
@@ -24,12 +40,10 @@ def in_parallel(
     if threads == 1:
         yield from map(work, inputs)
         return
-    from threadpoolctl import threadpool_limits
-
     pool = ThreadPoolExecutor(threads + 1)  # one more fills the gaps while others wait their turn
     begun: deque[Future[Output]] = deque()
     try:
-        with threadpool_limits(1, "blas"):
+        with one_blas_thread():
             for item in inputs:
                 begun.append(pool.submit(work, item))
                 if len(begun) >= AHEAD * threads:

@@ -60,10 +60,17 @@ class Occurrence:
     @classmethod
     def count(cls, holds: np.ndarray, classes: np.ndarray, prior: np.ndarray) -> "Occurrence":
         """`holds` is (scenes, objects), and `classes` has each scene's class."""
-        counts = np.zeros(prior.shape[::-1], np.float32)
-        for number in np.unique(classes):
-            counts[number] = holds[classes == number].sum(axis=0)
-        return cls(counts.T, np.bincount(classes, minlength=prior.shape[1]), prior)
+        scenes, objects = holds.nonzero()
+        return cls.of_pairs(objects, scenes, classes, prior)
+
+    @classmethod
+    def of_pairs(
+        cls, objects: np.ndarray | int, scenes: np.ndarray, classes: np.ndarray, prior: np.ndarray
+    ) -> "Occurrence":
+        """From each object with each scene that holds it, once."""
+        counts = np.bincount(objects * prior.shape[1] + classes[scenes], minlength=prior.size)
+        sizes = np.bincount(classes, minlength=prior.shape[1])
+        return cls(counts.reshape(prior.shape).astype(np.float32), sizes, prior)
 
     @cached_property
     def probability(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """How objects stand to each other, from their boxes. Y is up, and lengths are in storeys."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,15 @@ NEIGHBOURS = 4
 BEARERS = frozenset({"bed", "bench", "chair", "shelf", "sofa", "staircase", "table", "sink"})
 SEATS = frozenset({"chair", "sofa", "bench", "bed", "toilet"})  # a backrest shows their front
 AHEAD = np.cos(np.radians(35))
+
+
+def link_key(subject: Any, predicate: Any, target: Any, kinds: int) -> Any:
+    """One number for a relation between two of so many kinds of object. Arrays broadcast."""
+    return (subject * len(PREDICATES) + predicate) * kinds + target
+
+
+def link_parts(keys: np.ndarray, kinds: int) -> tuple[np.ndarray, ...]:
+    return np.unravel_index(keys, (kinds, len(PREDICATES), kinds))
 
 
 def relations_of(objects: Sequence[Found], storey: float, vocabulary: Vocabulary) -> np.ndarray:

@@ -38,6 +38,14 @@ class Rows:
         """From a score for each row to each scene's highest."""
         return np.maximum.reduceat(scores, self.starts)
 
+    def sums(self) -> np.ndarray:
+        """Of each scene's rows. `reduceat` takes several times as long on wide ones."""
+        total = self.values[self.starts]
+        for nth in range(1, self.sizes.max()):
+            longer = np.flatnonzero(self.sizes > nth)
+            total[longer] += self.values[self.starts[longer] + nth]
+        return total
+
     def split(self, values: np.ndarray) -> list[np.ndarray]:
         """From a value for each row to an array for each scene."""
         return np.split(values, self.starts[1:])

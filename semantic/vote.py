@@ -7,6 +7,7 @@ import numpy as np
 from ..encoding.prototypes import TEMPERATURE, Prototypes, softmax
 from ..ontology.vocabulary import Vocabulary
 from .homes import HOME
+from .rows import Rows
 
 BIAS_REMOVED = 0.5
 NAME_BALLOTS, ROOM_BALLOTS, HOME_BALLOTS = 2, 2, 10  # a view casts one
@@ -37,7 +38,7 @@ def vote(views: np.ndarray, starts: np.ndarray, others: np.ndarray | float = 0.0
     """
     ballots = np.zeros_like(views)
     ballots[np.arange(len(views)), views.argmax(axis=1)] = 1
-    summed, counts = (np.add.reduceat(rows, starts) + others for rows in (views, ballots))
+    summed, counts = (Rows(rows, starts).sums() + others for rows in (views, ballots))
     voters = counts.sum(axis=1, keepdims=True)
     return Votes(summed / voters, (counts + summed / voters) / (voters + 1))
 

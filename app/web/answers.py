@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
+from ...indexing.collection import Collection
 from ...indexing.gallery import Gallery
 from ...ontology.vocabulary import OBJECT, PLACE
 from ...retrieval.matching import matched
@@ -42,20 +43,20 @@ def searched(edition: Edition, asked: Asked, picture: np.ndarray | None) -> dict
     if picture is not None and asked.scene:
         raise UsageError("Give a picture or a scene, not both.")
     scene = edition.gallery.paths[edition.number(asked.scene)] if asked.scene else None
-    ((ranking, gallery),) = rankings(
+    (rank,) = rankings(
         [] if picture is None else [picture],
         scene,
         asked.text,
         edition.gallery,
-        [asked.with_, asked.without, asked.class_],
+        (asked.with_, asked.without, asked.class_),
         asked.top,
         asked.method,
     )
-    found = plain(reported(ranking, gallery))
+    found = plain(reported(ranking := rank()))
     found["results"] = [
         plain(result)
         | {"id": id_of(result.path)}
-        | dict(zip(("view", "objects"), matched(ranking, number, gallery), strict=True))
+        | dict(zip(("view", "objects"), matched(ranking, number), strict=True))
         for number, result in zip(ranking.scenes, ranking.results, strict=True)
     ]
     return found
@@ -67,7 +68,7 @@ def summary(gallery: Gallery, scene: int) -> dict[str, Any]:
     return {"id": id_of(path), "path": path, "class": gallery.class_of(scene), "basis": basis}
 
 
-def listing(gallery: Gallery, page: Page) -> dict[str, Any]:
+def listing(gallery: Collection, page: Page) -> dict[str, Any]:
     """By the very counts of the tree: a class here does not include its kinds."""
     chosen, lexicon = np.ones(len(gallery), bool), gallery.lexicon
     if page.class_:
@@ -78,10 +79,10 @@ def listing(gallery: Gallery, page: Page) -> dict[str, Any]:
         for word in words:
             own = gallery.vocabulary.object_numbers.get(word)
             kinds = list(lexicon.meaning(word, OBJECT).members) if own is None else [own]
-            chosen &= gallery.presence[:, kinds].any(axis=1) == wanted
+            chosen &= gallery.holding(kinds) == wanted
     scenes = np.flatnonzero(chosen)
     shown = scenes[page.skip :][: page.top]
-    return {"total": len(scenes), "scenes": [summary(gallery, number) for number in shown]}
+    return {"total": len(scenes), "scenes": [summary(*gallery.locate(n)) for n in shown]}
 
 
 def described(gallery: Gallery, scene: int) -> dict[str, Any]:
@@ -102,15 +103,12 @@ def described(gallery: Gallery, scene: int) -> dict[str, Any]:
     return plain(found) | summary(gallery, scene) | {"views": views}
 
 
-def overview(gallery: Gallery) -> dict[str, Any]:
-    words, held = gallery.vocabulary, gallery.presence.any(axis=0)
+def overview(gallery: Collection) -> dict[str, Any]:
+    words, sizes = gallery.vocabulary, gallery.occurrence.scenes
+    held = np.flatnonzero(gallery.occurrence.counts.any(axis=1))
     return {
         "scenes": len(gallery),
-        "classes": [
-            words.places[n].name
-            for n in np.argsort(-np.bincount(gallery.classes), kind="stable")
-            if n in gallery.classes
-        ],
-        "objects": sorted(words.objects[n].name for n in np.flatnonzero(held)),
+        "classes": [words.places[n].name for n in np.argsort(-sizes, kind="stable") if sizes[n]],
+        "objects": sorted(words.objects[n].name for n in held),
         "places": sorted(words.place_numbers),
     }

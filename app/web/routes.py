@@ -98,7 +98,7 @@ def web_app(shelf: Shelf) -> FastAPI:
     @app.get("/api/scenes/{scene}")
     async def one_scene(scene: str) -> Response:
         """The fields of `inspect`, with each view's ballot."""
-        return await answer(lambda now: answers.described(now.gallery, now.number(scene)))
+        return await answer(lambda now: answers.described(*now.locate(scene)))
 
     @app.put("/api/scenes/{scene}/class")
     async def set_class(scene: str, name: Annotated[str | None, Body(embed=True)]) -> Response:
@@ -120,7 +120,7 @@ def web_app(shelf: Shelf) -> FastAPI:
     @app.get("/api/scenes/{scene}/graph")
     async def graph(scene: str) -> Response:
         def work(now: Edition) -> bytes:
-            return jpeg(drawn_graph(now.gallery.record(now.number(scene)).graph, ""))
+            return jpeg(drawn_graph(now.record(scene).graph, ""))
 
         return as_picture(await shelf.drawing(work))
 

@@ -15,10 +15,12 @@ from PIL import Image
 
 from ...drawing.panels import outlined
 from ...drawing.views import view_outlines
+from ...indexing.collection import Collection
 from ...indexing.finding import absolute
 from ...indexing.fingerprints import state_of
 from ...indexing.gallery import Gallery
 from ...indexing.library import FILE
+from ...indexing.record import Record
 from ...runtime.errors import InputError
 from ...runtime.output import PathLike
 from ...scenes.camera import Camera, axes_of
@@ -43,16 +45,23 @@ def id_of(path: str) -> str:
 class Edition:
     """The library at one moment."""
 
-    gallery: Gallery
+    gallery: Collection
 
     @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {id_of(path): number for number, path in enumerate(self.gallery.paths)}
+    def _ids(self) -> np.ndarray:
+        return np.fromiter(map(id_of, self.gallery.paths), "S16", len(self.gallery))
 
     def number(self, scene: str) -> int:
-        if scene not in self.numbers:
+        found = np.flatnonzero(self._ids == scene.encode(errors="replace"))
+        if not len(found):
             raise NotFound("The library has no such scene.")
-        return self.numbers[scene]
+        return int(found[0])
+
+    def locate(self, scene: str) -> tuple[Gallery, int]:
+        return self.gallery.locate(self.number(scene))
+
+    def record(self, scene: str) -> Record:
+        return Gallery.record(*self.locate(scene))
 
 
 @dataclass(frozen=True)
@@ -110,15 +119,14 @@ class Shelf:
 
     def picture(self, scene: str, shot: Shot) -> bytes:
         """A JPEG. Those of a viewer that is being turned are not worth keeping."""
-        gallery, number = self._edition.gallery, self._edition.number(scene)
         draw = self._draw if (shot.turn, shot.tilt, shot.zoom) != (0, 0, 1) else self._kept
-        return draw(scene, gallery.examples.items[number].stamp, shot)
+        return draw(scene, Gallery.stamp(*self._edition.locate(scene)), shot)
 
     def _load(self, scene: str, stamp: str) -> Renderer:
-        return Renderer(self._edition.gallery.load(self._edition.number(scene)))
+        return Renderer(Gallery.load(*self._edition.locate(scene)))
 
     def _draw(self, scene: str, stamp: str, shot: Shot) -> bytes:
-        record = self._edition.gallery.record(self._edition.number(scene))
+        record = self._edition.record(scene)
         if shot.view >= len(record.cameras):
             raise NotFound("The scene has no such view.")
         renderer, found = self._renderer(scene, stamp), record.graph.objects

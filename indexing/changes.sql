@@ -1,0 +1,17 @@
+-- Which scenes have changed, so that a large library's catalogue need not be made again each time.
+
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    scene INTEGER,  -- its rowid
+    mark INTEGER NOT NULL DEFAULT (random())  -- tells this history from that of a restored copy
+);
+INSERT INTO changes (scene) VALUES (NULL);
+
+CREATE TRIGGER added AFTER INSERT ON scenes
+BEGIN INSERT INTO changes (scene) VALUES (new.rowid); END;
+
+CREATE TRIGGER changed AFTER UPDATE ON scenes
+BEGIN INSERT INTO changes (scene) VALUES (new.rowid); END;
+
+CREATE TRIGGER removed AFTER DELETE ON scenes
+BEGIN INSERT INTO changes (scene) VALUES (old.rowid); END;

@@ -1,0 +1,103 @@
+"""A method's scores from a catalogue's tables alone: rough for every slot, or close for some."""
+
+import numpy as np
+
+from ..indexing.catalogue import Catalogue, Snapshot
+from ..indexing.codes import Codes
+from ..indexing.columns import NTH
+from ..ontology.vocabulary import Vocabulary
+from ..runtime.parallel import in_parallel, threads_for
+from ..semantic.relations import PREDICATES, link_key
+from ..semantic.rows import Rows
+from .baselines.cosine import Cosine
+from .drf import DRF
+from .method import Cosines
+from .query import Query
+from .reading import Link, Mention
+from .requests import shares_of
+from .semantic import Semantic
+
+WORTH_A_THREAD = 2000  # scenes
+FAINT = 0.01  # a class that weighs less is left out of the rough scores
+
+
+class Estimate:
+    def __init__(self, query: Query, catalogue: Catalogue, method: Semantic | Cosine) -> None:
+        if isinstance(method, DRF) and not method.knows(query, catalogue):
+            catalogue = catalogue.untrained
+        self.query, self.method = query, method
+        self.snapshot, self.votes, words = catalogue.snapshot, catalogue.votes, catalogue.vocabulary
+        # Weights for the tables of the same names.
+        self.profiles, self.shares = np.zeros((2, len(words.places)), np.float32)
+        self.presence = np.zeros(len(words.objects), np.float32)
+        self.asked = np.zeros(len(self.snapshot.ids), np.float32)
+        if isinstance(method, Cosine):
+            return
+        self.profiles += method.wanted_classes(query, catalogue)
+        for place, weight in method.wide_places(query):
+            self.shares[list(place.sense.members)] += weight
+        np.put(self.presence, *method.wanted_objects(query, catalogue))
+        for mention in query.reading.objects:
+            self.add(mention, method.asked, object_strength(mention, self.snapshot, words))
+        for link in query.reading.links:
+            self.add(link, method.relations, link_strength(link, self.snapshot, words))
+
+    def add(self, asked: Mention | Link, weight: float, strength: np.ndarray) -> None:
+        self.asked += weight * (1 - strength if asked.negated else strength)
+
+    def of_views(self, cosines: Cosines) -> np.ndarray | float:
+        return sum(terms.values[:, 0] for terms in self.method.view_terms(self.query, cosines))
+
+    def rough(self) -> np.ndarray:
+        """A view is taken for the mean of its cell, and so are the objects that go with it."""
+        snapshot, votes = self.snapshot, self.votes
+        of_cells = snapshot.cell_presence @ self.presence
+        of_cells += self.of_views(lambda vectors: snapshot.cell_views @ vectors.T)
+        total = snapshot.best_cell(of_cells)
+        total += self.asked
+        tables = votes.notable_profiles, votes.notable_shares
+        for table, weights in zip(tables, (self.profiles, self.shares), strict=True):
+            table.add_to(total, used := np.flatnonzero(abs(weights) > FAINT), weights[used])
+        return total
+
+    def close(self, slots: np.ndarray) -> np.ndarray:
+        """Off only by the rounding of the codes."""
+        shares = np.array_split(slots, threads_for(len(slots) // WORTH_A_THREAD))
+        return np.concatenate([*in_parallel(self._close, shares, len(shares))])
+
+    def _close(self, slots: np.ndarray) -> np.ndarray:
+        snapshot = self.snapshot
+
+        def product(codes: Codes, weights: np.ndarray) -> np.ndarray | float:
+            return codes.products(weights[None], slots)[:, 0] if weights.any() else 0.0
+
+        def cosines(vectors: np.ndarray) -> np.ndarray:
+            sizes = snapshot.view_counts[slots]
+            ends = np.cumsum(sizes)
+            rows = (snapshot.view_ends[slots] - ends).repeat(sizes) + np.arange(sizes.sum())
+            views = Rows(snapshot.views.products(vectors, rows), ends - sizes)
+            return views.best(views.values)
+
+        objects = product(snapshot.presence, self.presence)
+        if isinstance(self.method, DRF):
+            objects *= product(self.votes.profiles, self.query.classes)
+        classes = product(self.votes.profiles, self.profiles)
+        classes += product(self.votes.shares, self.shares)
+        return self.asked[slots] + classes + objects + self.of_views(cosines)
+
+
+def object_strength(mention: Mention, snapshot: Snapshot, vocabulary: Vocabulary) -> np.ndarray:
+    members = np.array(mention.sense.members)
+    broadest = members[vocabulary.object_kinds[np.ix_(members, members)].sum(axis=0) == 1]
+    shares = np.trim_zeros(shares_of(mention, np.arange(NTH))).astype(np.float32)
+    keys = (broadest[:, None] * NTH + np.arange(len(shares))).ravel()
+    if len(broadest) > 1:  # such as "seats", whose kinds must be ranked together
+        return shares @ snapshot.objects.highest(keys, len(shares))
+    snapshot.objects.add_to(strength := np.zeros(len(snapshot.ids), np.float32), keys, shares)
+    return strength
+
+
+def link_strength(link: Link, snapshot: Snapshot, vocabulary: Vocabulary) -> np.ndarray:
+    subjects, targets = np.ix_(link.subject.members, link.target.members)
+    keys = link_key(subjects, PREDICATES.index(link.predicate), targets, len(vocabulary.objects))
+    return snapshot.links.highest(np.intersect1d(keys, snapshot.links.keys))[0]

@@ -1,0 +1,114 @@
+"""The first stage for a large library: the few scenes that may be among the best.
+
+They are then ranked and explained like any small library, so only which scenes are found is
+approximate, and never a score.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..indexing.catalogue import Catalogue
+from ..indexing.columns import AT_ONCE
+from ..indexing.gallery import Gallery
+from ..runtime.progress import announced
+from .baselines.cosine import Cosine
+from .estimate import Estimate
+from .method import Method
+from .query import Query
+from .ranking import distinct, scores_of
+from .semantic import SAME_SCENE, Semantic
+
+FIRST, MOST = 4000, 24_000  # scenes that get a close estimate
+PER_RESULT = 30  # and more, for a long list
+PICTURES = 2  # times as many for a picture, beside whose networks that is little time
+MARGIN = 1.5
+SPARE = 20  # candidates beyond those asked for
+SAMPLED = 64  # one rough score in so many is enough to tell where the best begin
+CELL_SPREAD = 0.1  # how much nearer to a query than its cell's mean a view can be
+
+
+def shortlist(
+    query: Query, catalogue: Catalogue, method: Semantic | Cosine, allowed: np.ndarray, top: int
+) -> np.ndarray:
+    """With all their identical copies."""
+    estimate, left = Estimate(query, catalogue, method), catalogue.by_slot(allowed).copy()
+    rough, snapshot, extra = estimate.rough(), catalogue.snapshot, PER_RESULT * top
+    scenes, scores, surprise = np.empty(0, int), np.empty(0), 0.0
+    if fresh := catalogue.fresh:
+        own = allowed[catalogue.fresh_numbers]
+        scenes, scores = (
+            catalogue.fresh_numbers[own],
+            scores_of(method.terms(query, fresh), fresh)[own],
+        )
+
+    def examine(slots: np.ndarray) -> np.ndarray:
+        """The leaders so far."""
+        nonlocal scenes, scores, surprise
+        if len(slots):
+            close, left[slots] = estimate.close(slots), False
+            surprise = max(surprise, (close - rough[slots]).max())
+            scenes, scores = (
+                np.append(scenes, catalogue.numbers_of(slots)),
+                np.append(scores, close),
+            )
+        return leaders(scenes, scores, catalogue, top + SPARE)
+
+    if len(query.looks):  # the view term is nothing for most scenes, and decisive for a few
+        near = (snapshot.cell_views @ query.looks.T).max(axis=1)
+        if near.max() > SAME_SCENE - CELL_SPREAD:
+            examine(best_of(snapshot.best_cell(near), left, MOST + extra))
+    best = examine(best_of(rough, left, count := FIRST + extra))
+    while len(best) < top + SPARE and left.any():  # copies of a few scenes took all the places
+        best = examine(best_of(rough, left, count := 4 * count))
+    if left.any():  # those that would make the list, if they surprised as much as any did
+        hopeful = left & (rough >= scores[best[top - 1]] - MARGIN * surprise)
+        best = examine(
+            best_of(rough, hopeful, MOST * (PICTURES if len(query.looks) else 1) + extra)
+        )
+    return catalogue.with_copies(scenes[best])
+
+
+def best_of(scores: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
+    """About `count` of them; at most twice as many, however many tie."""
+    if np.count_nonzero(allowed) <= count:
+        return np.flatnonzero(allowed)
+    sample = np.sort(scores[::SAMPLED][allowed[::SAMPLED]])
+    least = sample[-(count // SAMPLED) :].min(initial=np.inf)
+    found = np.flatnonzero((scores >= least) & allowed)
+    if count // 2 <= len(found) <= 2 * count:
+        return found
+    found = np.flatnonzero(allowed)
+    return np.sort(found[np.argpartition(-scores[found], count)[:count]])
+
+
+def leaders(scenes: np.ndarray, scores: np.ndarray, catalogue: Catalogue, count: int) -> np.ndarray:
+    """Where the best stand in `scenes`, of which no two are copies."""
+    few = np.argpartition(-scores, min(4 * count, len(scores) - 1))[: 4 * count]
+    for some in few, np.arange(len(scores)):
+        some = some[np.argsort(-scores[some])]
+        best = some[distinct(np.arange(len(some)), catalogue.copy_keys[scenes[some]])][:count]
+        if len(best) == count:
+            break
+    return best
+
+
+def exact_shortlists(
+    queries: Sequence[Query], catalogue: Catalogue, method: Method, allowed: np.ndarray, top: int
+) -> list[np.ndarray]:
+    """The same for each query, from one pass over every record."""
+    scenes = np.flatnonzero(allowed)
+    scores = np.full((len(queries), len(scenes)), -np.inf, np.float32)
+    starts = range(0, len(scenes), AT_ONCE)
+    for first in announced(starts, len(starts), "Scoring every scene"):
+        own = scenes[first : first + AT_ONCE].tolist()
+        part: Gallery = catalogue.part(np.array(own))
+        place_of = {catalogue.paths[scene]: first + n for n, scene in enumerate(own)}
+        still = [n for n, path in enumerate(part.paths) if path in place_of]
+        places = [place_of[part.paths[n]] for n in still]
+        for row, query in zip(scores, queries, strict=True):
+            row[places] = scores_of(method.terms(query, part), part)[still]
+    return [
+        catalogue.with_copies(scenes[leaders(scenes, row, catalogue, top + SPARE)])
+        for row in scores
+    ]
