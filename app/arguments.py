@@ -92,6 +92,7 @@ def parser() -> Parser:
     add("--labels", metavar="SOURCE", help='true classes: "folders", a .cla or CSV file, or "none"')
     add("--exclude", action="append", metavar="PATTERN", help='files or folders, as in "*_lod?.*"')
     add("--model", metavar="MODEL", help='rank by this model from train, or "none"')
+    add("--ray", metavar="ADDRESS", help='share the work with a Ray cluster: HOST:PORT, or "auto"')
     describing(add)
 
     example = '--text "a bedroom with a lamp on a desk" --library lib --out sheet.png'

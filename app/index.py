@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..detection import weights
 from ..encoding.prototypes import Prototypes
 from ..experiments.labels import folder_labels, listed_labels, place_names
+from ..indexing.cluster import cluster_at
 from ..indexing.finding import Problem, absolute, excluding, find_scenes
 from ..indexing.library import opened
 from ..indexing.opening import collection_at, is_large
@@ -38,13 +39,14 @@ def index(
     up: str | None = None,
     textures: PathLike | Sequence[PathLike] | None = None,
     exclude: str | Sequence[str] | None = None,
+    ray: str | None = None,
 ) -> IndexReport:
     """Add the scenes at `paths` to a library, and bring those it has from there up to date.
 
     `labels` is "folders", "none", or a `.cla` or CSV file. An option that is left out keeps the
     value that the library was built with. A file that cannot be read is listed in the report.
     `model` is a file from `train`, which searches then use, or "none". `up` is for the scenes at
-    `paths` alone.
+    `paths` alone. `ray` is the address of a Ray cluster that describes the scenes.
     """
     start = time.perf_counter()
     if not paths:
@@ -63,7 +65,8 @@ def index(
     given, unmatched = given_classes(labels, found.scenes, roots)
     trained = load_model(absolute(model)) if model and model != "none" else None
     weights.chosen(detector, weights.NONE)  # a wrong path is refused before a library is made
-    with opened(library, write=True) as store:
+    cluster = nullcontext() if ray is None else cluster_at(ray)
+    with cluster as runner, opened(library, write=True) as store:
         known = trained.added_to(store.prototypes()) if trained else store.prototypes()
         words = extended(known.vocabulary, entries)
         names = place_names(filter(None, given.values()), Lexicon(words))
@@ -73,7 +76,7 @@ def index(
         settings = settings if folders is None else replace(settings, textures=folders)
         store.set("exclude", patterns)
         prototypes = Prototypes(words, known.own)
-        report = update(store, roots, found, settings, prototypes, classes, ups, excluded)
+        report = update(store, roots, found, settings, prototypes, classes, ups, excluded, runner)
         if model:
             keep_model(store, trained)
         elif is_large(store) or (store.setting("model") and report.indexed):

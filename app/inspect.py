@@ -17,9 +17,9 @@ from ..indexing.updating import place_in_name
 from ..ontology.own_words import extended, read_vocabulary
 from ..ontology.vocabulary import Vocabulary
 from ..retrieval.query import picture_query
+from ..runtime.engine import SCENE_PICTURES, engine_for
 from ..runtime.errors import UsageError
 from ..runtime.output import PICTURES, PathLike, listed, output_path, write_graphml
-from ..runtime.parallel import threads_for
 from ..scenes import pictures
 from ..scenes.formats.side_files import SideFiles
 from ..semantic.graph import SceneGraph
@@ -85,10 +85,10 @@ def inspect(
         with opened(library) as store:
             stored, known = store.settings(), store.prototypes()
     words = extended(known.vocabulary, read_vocabulary(absolute(vocabulary)) if vocabulary else [])
-    threads = threads_for(len(paths))
+    engine = engine_for(len(paths), SCENE_PICTURES)
     settings = settings_for(stored, detector, ignore_names, views)
     settings = replace(settings, textures=texture_folders(textures) + settings.textures)
-    describer = Describer(settings, Prototypes(words, known.own), threads)
+    describer = Describer(settings, Prototypes(words, known.own), engine)
 
     def one(path: Path) -> Inspection:
         is_picture = path.suffix.lower() in pictures.SUFFIXES
@@ -101,7 +101,7 @@ def inspect(
             write_graphml(inspection.to_networkx(), out)
         return inspection
 
-    return list(each(one, paths, threads, on_error))
+    return list(each(one, paths, engine.streams, on_error))
 
 
 def outputs_for(
@@ -145,7 +145,7 @@ def inspect_scene(
 def inspect_picture(path: Path, describer: Describer, drawn: Sequence[Path]) -> Inspection:
     prototypes, pixels = describer.prototypes, pictures.read_picture(path)
     query = picture_query(
-        str(path), pixels, prototypes, describer.settings.detector, describer.streams
+        str(path), pixels, prototypes, describer.settings.detector, describer.engine
     )
     size = pictures.upright_size(path)
     objects = [replace(found, box=found.box * size) for found in query.objects]

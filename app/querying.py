@@ -16,9 +16,9 @@ from ..retrieval.model import load_model
 from ..retrieval.query import Query, picture_query, refined, scene_query, text_query
 from ..retrieval.ranker import DEFAULT, ranker_for
 from ..retrieval.ranking import Ranking
+from ..runtime.engine import engine_for
 from ..runtime.errors import UsageError
 from ..runtime.output import PathLike
-from ..runtime.parallel import threads_for
 from ..scenes.formats import READERS
 from ..scenes.pictures import picture_of, read_picture
 from .reports import OnError, each
@@ -69,16 +69,16 @@ def queries(
         yield text_query(text or "", gallery.lexicon, gallery.prototypes)
         return
     items = [*images, scene] if scene else images
-    threads, detector = threads_for(len(items)), weights.recorded(gallery.settings.detector)
+    engine, detector = engine_for(len(items)), weights.recorded(gallery.settings.detector)
     prototypes, settings = gallery.prototypes, replace(gallery.settings, detector=detector)
 
     def query_of(item: Picture) -> Query:
         if isinstance(item, Image.Image | np.ndarray):
             pixels = picture_of(item) if isinstance(item, Image.Image) else item
-            return picture_query("picture", pixels, prototypes, detector, threads)
+            return picture_query("picture", pixels, prototypes, detector, engine)
         path = absolute(item)
         if item is not scene and path.suffix.lower() not in READERS:
-            return picture_query(str(path), read_picture(path), prototypes, detector, threads)
+            return picture_query(str(path), read_picture(path), prototypes, detector, engine)
         from ..indexing.describing import Describer  # the renderer is slow to import
         from ..scenes.renderer import Renderer
 
@@ -88,8 +88,8 @@ def queries(
                 record = holder.record(known)
                 pixels = Renderer(holder.load(known)).view(record.cameras[0]).pixels
                 return scene_query(str(path), record, prototypes, pixels)
-        seen, record = Describer(settings, prototypes, threads).examine(path, up=up)
+        seen, record = Describer(settings, prototypes, engine).examine(path, up=up)
         return scene_query(str(path), record, prototypes, seen.views[0].pixels)
 
-    for query in each(query_of, items, threads, on_error):
+    for query in each(query_of, items, engine.streams, on_error):
         yield query if text is None else refined(query, text, gallery.lexicon)

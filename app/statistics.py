@@ -68,7 +68,7 @@ class Statistics:
             return None
         objects, family = self.vocabulary.objects, self.vocabulary.families
         scenes, keys = self.gallery.links()
-        kinds = np.flatnonzero(np.bincount(keys))
+        kinds = np.unique(keys)
         subject, predicate, target = link_parts(kinds, len(objects))
         subject, target = family[subject], family[target]
         broad = link_key(subject, predicate, target, len(objects))
@@ -76,9 +76,8 @@ class Statistics:
         kept = predicate != PREDICATES.index("under")
         kept &= (predicate != PREDICATES.index("next to")) | (subject <= target)
         own = np.unique(broad[kept & np.isin(kinds, keys[self.classes[scenes] == place])])
-        row_of = np.full(kinds.max(initial=0) + 1, -1, np.int32)
-        row_of[kinds] = np.where(np.isin(broad, own), np.searchsorted(own, broad), -1)
-        wanted = (rows := row_of[keys]) >= 0
+        row_of = np.where(np.isin(broad, own), np.searchsorted(own, broad), -1)
+        wanted = (rows := row_of[np.searchsorted(kinds, keys)]) >= 0
         pairs = np.sort(rows[wanted] * np.int64(len(self.classes)) + scenes[wanted])
         rows, scenes = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(self.classes))
         names = [

@@ -50,7 +50,7 @@ def networks(query):
         return timed(text_encoder().embed, [query])
     pixels, encoder = read_picture(query), picture_encoder()
     return timed(encoder.embed, squared(pixels)) + timed(
-        yolo(os.environ["SCENESEEK_DETECTOR"], 1).detect, pixels
+        yolo(os.environ["SCENESEEK_DETECTOR"]).detect, pixels
     )
 
 

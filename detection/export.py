@@ -1,14 +1,18 @@
-"""Export YOLO weights to OpenVINO: `python -m sceneseek.detection.export FOLDER WEIGHTS`."""
+"""Export YOLO weights: `python -m sceneseek.detection.export FOLDER WEIGHTS FORMAT`."""
 
 import os
 import shutil
 import sys
 from pathlib import Path
 
+import yaml
+
 from ..runtime.privacy import silence_telemetry
 
+SIDE = 640
 
-def export(folder: Path, weights: str) -> None:
+
+def export(folder: Path, weights: str, form: str) -> None:
     silence_telemetry()
     # "Offline" stops ultralytics' usage reports and DNS probes, but not a download that we ask for.
     os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_CONFIG_DIR=str(Path.cwd()))
@@ -25,8 +29,14 @@ def export(folder: Path, weights: str) -> None:
     model = YOLO(weights)
     if model.task != "detect":
         sys.exit(f"the weights are for {model.task}, not for detection")
-    shutil.copytree(model.export(format="openvino", imgsz=640), folder, dirs_exist_ok=True)
+    made = model.export(format=form, imgsz=SIDE)
+    if form == "openvino":
+        shutil.copytree(made, folder, dirs_exist_ok=True)
+        return
+    shutil.move(made, folder / "model.torchscript")
+    metadata = {"names": dict(model.names), "imgsz": [SIDE, SIDE], "task": model.task}
+    (folder / "metadata.yaml").write_text(yaml.safe_dump(metadata), "utf-8")
 
 
 if __name__ == "__main__":
-    export(Path(sys.argv[1]), sys.argv[2])
+    export(Path(sys.argv[1]), *sys.argv[2:])

@@ -1,4 +1,4 @@
-"""From what the user calls a detector to a folder with its OpenVINO export."""
+"""From what the user calls a detector to a folder with its export."""
 
 import hashlib
 import logging
@@ -62,7 +62,13 @@ def identity(detector: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def export_folder(detector: str) -> Path:
-    if Path(detector).is_absolute() and Path(detector).is_dir():
+def is_export(detector: str) -> bool:
+    """Then it is OpenVINO's, and runs on the CPU alone."""
+    return Path(detector).is_absolute() and Path(detector).is_dir()
+
+
+def export_folder(detector: str, device: str | None = None) -> Path:
+    if is_export(detector):
         return Path(detector)
-    return exported(f"detector-{identity(detector)}-1", "sceneseek.detection.export", detector)
+    name, form = ("torch-detector", "torchscript") if device else ("detector", "openvino")
+    return exported(f"{name}-{identity(detector)}-1", "sceneseek.detection.export", detector, form)

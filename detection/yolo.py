@@ -1,29 +1,40 @@
 """Running an ultralytics export directly, which spares importing torch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 import yaml
 
 from ..runtime.device import Network, loaded_once, openvino_core
+from ..runtime.engine import ALONE, Engine
 from ..runtime.errors import ModelError, cause
+from ..runtime.gpu import TorchNetwork
 from .detections import Detections
-from .weights import export_folder
+from .weights import export_folder, is_export
 
 CONFIDENCE, OVERLAP, PADDING = 0.25, 0.7, 114  # ultralytics' defaults
 
 
 class Yolo:
-    def __init__(self, detector: str, streams: int = 1) -> None:
-        folder = export_folder(detector)
+    def __init__(self, detector: str, engine: Engine = ALONE) -> None:
+        folder = export_folder(detector, engine.device)
         try:
             metadata = yaml.safe_load((folder / "metadata.yaml").read_text("utf-8"))
             self.names = np.array([str(name) for name in metadata["names"].values()])
             self._height, self._width = metadata["imgsz"]
             if metadata["task"] != "detect":
                 raise ValueError(f"its task is {metadata['task']}")
-            self._network = Network(taking_pixels(str(next(folder.glob("*.xml")))), streams)
+            self._network: Callable[[np.ndarray], np.ndarray]
+            if engine.device and not is_export(detector):
+                network = TorchNetwork(folder / "model.torchscript", engine.device)
+                self._network = lambda pixels: network(
+                    pixels.transpose(0, 3, 1, 2) / np.float32(255)
+                )
+            else:
+                self._network = Network(
+                    taking_pixels(str(next(folder.glob("*.xml")))), engine.streams
+                )
         except Exception as error:
             raise ModelError(
                 f"{folder} is not an ultralytics detector exported to OpenVINO: {cause(error)}."

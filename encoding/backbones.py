@@ -11,6 +11,7 @@ from torchvision import models
 
 from ..runtime.device import has_bfloat16, loaded_once
 from ..runtime.errors import ModelError, cause
+from ..runtime.gpu import on_device, torch_device
 from ..runtime.privacy import silence_telemetry
 
 SIDE = 224
@@ -53,12 +54,12 @@ class Backbone(torch.nn.Module):
         self.eval()
 
     def forward(self, pictures: torch.Tensor) -> torch.Tensor:
-        scaled = (pictures / 255 - torch.tensor(MEAN)) / torch.tensor(DEVIATION)
+        scaled = (on_device(pictures) / 255 - on_device(MEAN)) / on_device(DEVIATION)
         return self.body(scaled.permute(0, 3, 1, 2).to(self.classifier.weight.dtype)).float()
 
     def features(self, pictures: list[np.ndarray]) -> np.ndarray:
-        with torch.inference_mode():
-            return self(batch_of(pictures)).numpy()
+        with torch.no_grad():
+            return self(batch_of(pictures)).cpu().numpy()
 
 
 def batch_of(pictures: list[np.ndarray]) -> torch.Tensor:
@@ -105,5 +106,7 @@ def from_file(path: Path) -> State:
 def frozen(name: str) -> Backbone:
     """For features alone. bfloat16 halves the time where the CPU has it."""
     network: Any = Backbone(name).requires_grad_(False)
+    if torch_device() != "cpu":
+        return network.to(torch_device())
     kind = torch.bfloat16 if has_bfloat16() else torch.float32
     return network.to(kind, memory_format=torch.channels_last)

@@ -1,17 +1,20 @@
 """SigLIP2: pictures, regions of pictures and sentences as unit vectors in one space."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from ..runtime.cache import exported
 from ..runtime.device import Network, loaded_once, precision
+from ..runtime.engine import ALONE, Engine
+from ..runtime.gpu import TorchNetwork
 
 MODEL = "google/siglip2-base-patch16-224"
 SIDE, PATCH, WIDTH, TEXT_TOKENS = 224, 16, 768, 64
 GRID = SIDE // PATCH
-EXPORTER = "sceneseek.encoding.export"
+EXPORTER, TORCH = "sceneseek.encoding.export", "torch"
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -30,11 +33,20 @@ def squared(picture: np.ndarray) -> np.ndarray:
     return np.asarray(Image.fromarray(picture).resize((SIDE, SIDE), Image.Resampling.BILINEAR))
 
 
+def picture_folder(precision: str, engine: Engine) -> Path:
+    form = TORCH if engine.device else precision
+    return exported(f"siglip2-pictures-{form}-1", EXPORTER, "pictures", form)
+
+
 class PictureEncoder:
-    def __init__(self, precision: str, streams: int = 1) -> None:
-        folder = exported(f"siglip2-pictures-{precision}-1", EXPORTER, "pictures", precision)
-        self._trunk = Network(folder / "trunk.xml", streams)
-        self._pooling = Network(folder / "pooling.xml", streams)
+    def __init__(self, precision: str, engine: Engine) -> None:
+        folder = picture_folder(precision, engine)
+        self._trunk, self._pooling = (
+            TorchNetwork(folder / f"{part}.torchscript", engine.device)
+            if engine.device
+            else Network(folder / f"{part}.xml", engine.streams)
+            for part in ("trunk", "pooling")
+        )
         self._positions = {GRID: np.load(folder / "positions.npy")}
 
     def positions(self, grid: int) -> np.ndarray:
@@ -84,9 +96,9 @@ _picture_encoder = loaded_once(PictureEncoder)
 _text_encoder = loaded_once(TextEncoder)
 
 
-def picture_encoder(streams: int = 1) -> PictureEncoder:
+def picture_encoder(engine: Engine = ALONE) -> PictureEncoder:
     """The process's encoder, in the precision that suits this CPU."""
-    return _picture_encoder(precision(), streams)
+    return _picture_encoder(precision(), engine)
 
 
 def text_encoder() -> TextEncoder:

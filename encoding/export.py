@@ -1,4 +1,6 @@
-"""Export SigLIP2 to OpenVINO: `python -m sceneseek.encoding.export FOLDER PART PRECISION`.
+"""Export SigLIP2: `python -m sceneseek.encoding.export FOLDER PART FORM`.
+
+The form is a precision, for OpenVINO, or "torch", for a GPU.
 
 The picture tower is cut in two. Its trunk takes patches with their position embeddings, so any
 grid of patches goes through one graph. Its pooling head takes masks, so one pass through the
@@ -14,7 +16,7 @@ import numpy as np
 import torch
 
 from ..runtime.privacy import silence_telemetry
-from .encoder import MODEL, PATCH, TEXT_TOKENS, WIDTH
+from .encoder import MODEL, PATCH, TEXT_TOKENS, TORCH, WIDTH
 
 
 class Trunk(torch.nn.Module):
@@ -72,49 +74,47 @@ class TextTower(torch.nn.Module):
         return self.head(self.norm(tokens[:, -1]))
 
 
-def convert(module: torch.nn.Module, *inputs: tuple[list[int], torch.dtype]) -> Any:
-    """Trace a module. Each input is a shape, with -1 for a free size, and a type."""
-    import openvino
+def save(
+    module: torch.nn.Module, stem: Path, form: str, *inputs: tuple[list[int], torch.dtype]
+) -> None:
+    """Trace a module. Each input is a shape, with -1 for a free size, and a type.
 
-    example = [torch.ones([max(n, 3) for n in shape], dtype=kind) for shape, kind in inputs]
-    return openvino.convert_model(
-        module.eval(), example_input=tuple(example), input=[shape for shape, _ in inputs]
-    )
-
-
-def save(model: Any, path: Path, precision: str) -> None:
-    """int8 is for the weights alone. Fixed scales for the activations cost .04 of photo AP."""
+    int8 is for the weights alone. Fixed scales for the activations cost .04 of photo AP.
+    """
+    example = tuple(torch.ones([max(n, 3) for n in shape], dtype=kind) for shape, kind in inputs)
+    if form == TORCH:
+        torch.jit.trace(module.eval(), example).save(stem.with_suffix(".torchscript"))
+        return
     import nncf
     import openvino
 
-    if precision == "int8":
+    shapes = [shape for shape, _ in inputs]
+    model = openvino.convert_model(module.eval(), example_input=example, input=shapes)
+    if form == "int8":
         model = nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_SYM)
-    openvino.save_model(model, path, compress_to_fp16=False)
+    openvino.save_model(model, stem.with_suffix(".xml"), compress_to_fp16=False)
 
 
-def export_pictures(folder: Path, precision: str) -> None:
+def export_pictures(folder: Path, form: str) -> None:
     from transformers import SiglipVisionModel
 
     tower = SiglipVisionModel.from_pretrained(MODEL)
     positions = tower.embeddings.position_embedding.weight.data.numpy()
     np.save(folder / "positions.npy", positions)
-    trunk = convert(
-        Trunk(tower), ([-1, -1, 3 * PATCH * PATCH], torch.uint8), ([-1, -1, WIDTH], torch.float32)
-    )
-    pooling = convert(MaskedPooling(tower), ([-1, WIDTH], torch.float32), ([-1, -1], torch.float32))
-    save(trunk, folder / "trunk.xml", precision)
-    save(pooling, folder / "pooling.xml", "float32")
+    patches, tokens = ([-1, -1, 3 * PATCH * PATCH], torch.uint8), ([-1, -1, WIDTH], torch.float32)
+    save(Trunk(tower), folder / "trunk", form, patches, tokens)
+    pooled = ([-1, WIDTH], torch.float32), ([-1, -1], torch.float32)
+    save(MaskedPooling(tower), folder / "pooling", form.replace("int8", "float32"), *pooled)
 
 
-def export_text(folder: Path, precision: str) -> None:
+def export_text(folder: Path, form: str) -> None:
     from huggingface_hub import hf_hub_download
     from transformers import SiglipTextModel
 
     tower = SiglipTextModel.from_pretrained(MODEL)
     np.save(folder / "tokens.npy", tower.embeddings.token_embedding.weight.data.half().numpy())
     shutil.copyfile(hf_hub_download(MODEL, "tokenizer.model"), folder / "tokenizer.model")
-    model = convert(TextTower(tower), ([-1, TEXT_TOKENS, WIDTH], torch.float32))
-    save(model, folder / "text.xml", precision)
+    save(TextTower(tower), folder / "text", form, ([-1, TEXT_TOKENS, WIDTH], torch.float32))
 
 
 if __name__ == "__main__":

@@ -20,8 +20,9 @@ from ..ontology.lexicon import Lexicon
 from ..ontology.own_words import extended
 from ..ontology.vocabulary import PLACE, Entry, Vocabulary
 from ..retrieval.query import Query, examples_of, picture_query
+from ..runtime.engine import engine_for
 from ..runtime.errors import InputError
-from ..runtime.parallel import in_parallel, threads_for
+from ..runtime.parallel import in_parallel
 from ..runtime.progress import announced
 from ..scenes.pictures import read_picture
 from .datasets import Item
@@ -98,7 +99,7 @@ def gallery_of(
 def cached_queries(
     paths: Sequence[Path], gallery: Gallery, on_error: Callable[[InputError], None]
 ) -> Iterator[Query]:
-    store, prototypes, threads = gallery.store, gallery.prototypes, threads_for(len(paths))
+    store, prototypes, engine = gallery.store, gallery.prototypes, engine_for(len(paths))
     recipe = recipe_of(Settings(detector=gallery.settings.detector), gallery.vocabulary)
     kinds = f"query embedding {recipe}", f"query objects {recipe}"
 
@@ -110,7 +111,7 @@ def cached_queries(
                 pixels = read_picture(path)
             except InputError as error:
                 return error
-            query = picture_query(name, pixels, prototypes, gallery.settings.detector, threads)
+            query = picture_query(name, pixels, prototypes, gallery.settings.detector, engine)
             fields = [(o.label, o.synset or "", o.score, o.box, o.source) for o in query.objects]
             looks, rows = query.looks, np.array(fields, FOUND)
             for kind, array in zip(kinds, (looks, rows), strict=True):
@@ -119,7 +120,7 @@ def cached_queries(
         return Query(name, prototypes.classify(looks)[0], looks, objects, stamp=stamp)
 
     for query in announced(
-        in_parallel(query_of, paths, threads), len(paths), "Reading the queries"
+        in_parallel(query_of, paths, engine.streams), len(paths), "Reading the queries"
     ):
         if isinstance(query, InputError):
             on_error(query)

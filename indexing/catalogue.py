@@ -64,12 +64,14 @@ class Snapshot:
 
     def best_cell(self, of_cells: np.ndarray) -> np.ndarray:
         """For each slot, the highest value among the cells of its views."""
-        best = np.full(len(self.ids), -np.inf, np.float32)
-        for slots, cells in map(self.cells.__getitem__, self.cells.keys):
+        best = of_cells.take(self.cells[0][1], mode="wrap")  # which checks no bounds
+        values = np.empty_like(best)
+        for slots, cells in map(self.cells.__getitem__, self.cells.keys[1:]):
+            own = of_cells.take(cells, out=values[: len(cells)], mode="wrap")
             if len(slots) == len(best):
-                np.maximum(best, of_cells.take(cells), out=best)
+                np.maximum(best, own, out=best)
             else:
-                np.maximum.at(best, slots, of_cells.take(cells))
+                np.maximum.at(best, slots, own)
         return best
 
 

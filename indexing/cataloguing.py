@@ -138,7 +138,7 @@ class RecordTables(Tables):
 
     def add(self, block: Block) -> None:
         gallery, views, scenes = block.gallery, block.gallery.embeddings, block.gallery.view_scene
-        cells = self._cells.assign(views @ self._axes, 1)[:, 0].clip(0)
+        cells = self._cells.assign(views @ self._axes, 1)[:, 0].clip(0).astype("u2")
         members = sparse.csr_array(
             (np.ones(len(cells), "f4"), (cells, np.arange(len(cells)))),
             (len(self._sums), len(cells)),
@@ -155,8 +155,11 @@ class RecordTables(Tables):
             copies=gallery.copy_keys,
         )
         nth = np.arange(len(views)) - gallery.view_starts[scenes]
+        first = block.spread(cells[nth == 0])  # also for a dead slot
+        slots = np.arange(block.first, block.first + block.size, dtype="i4")
+        self.enter(cells=(np.zeros_like(slots), slots, first))
         self.enter(
-            cells=block.entries(nth.astype("i4"), scenes, cells.astype("u2")),
+            cells=block.entries(nth[nth > 0].astype("i4"), scenes[nth > 0], cells[nth > 0]),
             rooms=block.notable(gallery.rooms),
             objects=block.entries(*ranked_objects(gallery)),
             links=block.entries(*surest_links(gallery)),

@@ -33,9 +33,13 @@ class Columns:
         self._count = count
 
     def __getitem__(self, key: int) -> tuple[np.ndarray, np.ndarray]:
-        first, end = (np.searchsorted(self.keys, key, side) for side in ("left", "right"))
+        first, end = self.keys.searchsorted(np.array([key, key + 1], self.keys.dtype))
         own = slice(self._starts[first], self._starts[end]) if first < end else slice(0)
         return self._scenes[own], self._values[own]
+
+    def among(self, keys: np.ndarray) -> np.ndarray:
+        """Those that some scene has."""
+        return keys[np.searchsorted(self.keys, keys) < np.searchsorted(self.keys, keys, "right")]
 
     def entries(self) -> tuple[np.ndarray, np.ndarray]:
         """The scene and the key of each."""
@@ -47,7 +51,7 @@ class Columns:
             np.add.at(total, scenes, values * np.float32(weight))
 
     def highest(self, keys: Iterable[int], count: int = 1) -> np.ndarray:
-        """(count, scenes): each scene's highest values under the keys, or 0 where it has no more."""
+        """(count, scenes): each scene's highest values under the keys, filled up with 0."""
         most = np.zeros((count, self._count), np.float32)
         for scenes, values in map(self.__getitem__, keys):
             for row in most[:-1]:

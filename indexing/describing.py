@@ -9,12 +9,14 @@ from ..detection.detections import NOTHING, Detections
 from ..detection.naming import Sightings, name_things
 from ..detection.terrain import name_terrain
 from ..detection.things import find_things
-from ..detection.weights import NONE
+from ..detection.weights import NONE, export_folder
 from ..detection.wholes import wholes
 from ..detection.yolo import yolo
-from ..encoding.encoder import PictureEncoder, picture_encoder, squared
+from ..encoding.encoder import PictureEncoder, picture_encoder, picture_folder, squared
 from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
+from ..runtime.device import precision
+from ..runtime.engine import ALONE, Engine
 from ..runtime.errors import InputError, SceneSeekError, cause
 from ..scenes.formats.side_files import SideFiles
 from ..scenes.loading import load_scene
@@ -29,21 +31,27 @@ INDOORS = 0.3
 
 
 class Describer:
-    """Safe to call from `streams` threads at once. The networks load on first use."""
+    """Safe to call from the engine's threads at once. The networks load on first use."""
 
-    def __init__(self, settings: Settings, prototypes: Prototypes, streams: int = 1) -> None:
-        self.settings, self.prototypes, self.streams = settings, prototypes, streams
+    def __init__(self, settings: Settings, prototypes: Prototypes, engine: Engine = ALONE) -> None:
+        self.settings, self.prototypes, self.engine = settings, prototypes, engine
         self._rig = rig_named(settings.views)
         self.lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
 
     @property
     def encoder(self) -> PictureEncoder:
-        return picture_encoder(self.streams)
+        return picture_encoder(self.engine)
+
+    def prepare(self) -> None:
+        """Exports the networks, without loading them."""
+        picture_folder(precision(), self.engine)
+        if self.settings.detector != NONE:
+            export_folder(self.settings.detector, self.engine.device)
 
     def detect(self, pictures: list[np.ndarray]) -> list[Detections]:
         if self.settings.detector == NONE:
             return [NOTHING] * len(pictures)
-        return yolo(self.settings.detector, self.streams).detect_views(pictures)
+        return yolo(self.settings.detector, self.engine).detect_views(pictures)
 
     def examine(
         self, path: Path, side_files: SideFiles | None = None, up: str | None = None

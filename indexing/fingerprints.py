@@ -6,12 +6,14 @@ import os
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ..runtime.digest import digest
 from ..scenes.formats.limits import FILE_BYTES
 
 
-def state_of(path: str | Path) -> list[object]:
+def state_of(path: str | Path) -> list[Any]:
+    """Its path, size and time."""
     try:
         status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):

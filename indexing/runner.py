@@ -1,61 +1,61 @@
-"""Describing many scenes on this machine: a thread per core, so rendering overlaps the networks."""
+"""Describing many scenes on this machine, with every core busy.
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+Threads overlap one scene's loading and rendering with another's networks. A third of the work holds
+Python's lock, so beyond a few cores each gets a process instead.
+"""
+
+import signal
+from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Literal
 
 from ..encoding.prototypes import Prototypes
-from ..runtime.errors import InputError
-from ..runtime.parallel import in_parallel, threads_for
-from ..scenes.formats.side_files import SideFiles
-from ..scenes.loading import NoSceneError, SkippedError
-from ..scenes.pictures import view_files
+from ..runtime.children import Children, CrashError
+from ..runtime.device import cores
+from ..runtime.engine import SCENE_PICTURES, engine_for
+from ..runtime.gpu import room_on
+from ..runtime.memory import Budget, free_memory
+from ..runtime.parallel import in_parallel
 from .describing import Describer
-from .fingerprints import stamp_of, state_of
-from .picturing import examine_views
-from .record import Record, Settings
+from .jobs import Job, Outcome, Outcomes, failure
+from .record import Settings
+from .worker import brief_of, outcome_of, raised
 
-Job = tuple[Path, str | None]  # a scene, and its up axis if the user gave one
-
-
-@dataclass(frozen=True)
-class Outcome:
-    path: Path
-    record: Record | None
-    stamp: str
-    listed_as: Literal["failed", "skipped", "warnings"] | None = "warnings"  # None: not a scene
-    reasons: Sequence[str] = ()
+THREADS_SUFFICE = 2  # cores
+WORTH_A_PROCESS = 3  # scenes
+PROCESS_BYTES = 10**9  # with its loader
+MEMORY_PER_BYTE = 25  # that a scene takes, for each of its file
+AHEAD = 32  # scenes per core that may be finished behind a slow one
+WORKERS = Children(f"{__package__}.worker")
 
 
-def outcome_of(job: Job, describer: Describer) -> Outcome:
-    (path, up), settings = job, describer.settings
-    before, side_files = state_of(path), SideFiles(path, settings.textures)
+def describe_here(jobs: Sequence[Job], settings: Settings, prototypes: Prototypes) -> Outcomes:
+    engine, memory = engine_for(len(jobs), SCENE_PICTURES), free_memory()
+    describer = Describer(settings, prototypes, engine)
+    room = room_on(engine.device) if engine.device else None
+    processes = min(cores(), len(jobs) // WORTH_A_PROCESS, memory // (2 * PROCESS_BYTES))
+    processes = processes if room is None else min(processes, room)
+    work: Callable[[Job], Outcome] = partial(outcome_of, describer=describer)
+    threads, spare = engine.streams, 1
+    if processes > THREADS_SUFFICE:
+        describer.prepare()
+        brief = brief_of(settings, prototypes, engine.device or "cpu")
+        work, threads, spare = partial(in_process, brief=brief), processes, 0
+    budget = Budget(memory // 2)
+
+    def within_budget(job: Job) -> Outcome:
+        with budget.share(MEMORY_PER_BYTE * (job.size or 0)):
+            return work(job)
+
     try:
-        if path.is_dir():
-            files = view_files(path)
-            record = examine_views(
-                files, describer.prototypes, settings.detector, describer.streams
-            )
-            return Outcome(path, record, stamp_of([path, *files]))
-        _, record = describer.examine(path, side_files, up)
-    except NoSceneError:
-        return Outcome(path, None, json.dumps([before]), None)
-    except InputError as error:
-        listed_as: Literal["skipped", "failed"] = (
-            "skipped" if isinstance(error, SkippedError) else "failed"
-        )
-        return Outcome(path, None, "", listed_as, [str(error)])
-    looked_at = side_files.found.union(*side_files.missing.values())
-    stamp = json.dumps([before, *map(state_of, sorted(looked_at))])
-    return Outcome(path, record, stamp, reasons=side_files.warnings())
+        yield from in_parallel(within_budget, jobs, threads, spare, AHEAD)
+    finally:
+        WORKERS.end_all()
 
 
-def describe_all(
-    jobs: Sequence[Job], settings: Settings, prototypes: Prototypes
-) -> Iterator[Outcome]:
-    threads = threads_for(len(jobs))
-    describer = Describer(settings, prototypes, threads)
-    return in_parallel(partial(outcome_of, describer=describer), jobs, threads)
+def in_process(job: Job, brief: bytes) -> Outcome:
+    try:
+        return raised(WORKERS.ask(job, brief))
+    except CrashError as crash:
+        if crash.status == -signal.SIGINT:
+            raise KeyboardInterrupt from None
+        return failure(job, "its process crashed or ran out of memory")

@@ -1,9 +1,9 @@
 """Bringing a library up to date with the files on disk."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..detection.weights import identity
 from ..encoding.prototypes import Prototypes
@@ -22,12 +22,11 @@ from .fingerprints import (
     lacks_files,
     mount_of,
     stamp_of,
+    state_of,
 )
+from .jobs import DESCRIBED, FAILED, NOT_A_SCENE, SKIPPED, Job, Outcomes, Runner
 from .library import Library, Origin
 from .record import Settings
-
-if TYPE_CHECKING:
-    from .runner import Outcome
 
 METHOD = 1  # raise it when records made before should be made again
 NO_SCENES = "no scenes"  # the setting with the stamps of archives that hold none
@@ -60,6 +59,7 @@ def update(
     given: Mapping[Path, str | None],
     ups: Mapping[Path, str | None] | None = None,
     excluded: Excluded | None = None,
+    runner: Runner | None = None,
 ) -> IndexReport:
     """Only scenes below `roots` can be dropped. New settings apply to every scene within reach."""
     new_textures = settings.textures != (library.settings() or settings).textures
@@ -90,8 +90,8 @@ def update(
     try:
         first, copies = run.without_copies(due)
         library.remove(gone)  # only now, for they may have moved
-        run.describe(first)
-        run.describe([path for some in run.without_copies(copies) for path in some])
+        run.describe(first, runner or here)
+        run.describe([path for some in run.without_copies(copies) for path in some], runner or here)
     finally:
         lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
         library.annotate("given", given)
@@ -161,24 +161,29 @@ class Update:
         self.report.reused += len(reused)
         return list(first.values()), later
 
-    def describe(self, paths: list[Path]) -> None:
-        for outcome in self.outcomes(paths) if paths else ():
-            path, up = outcome.path, self.up_of(outcome.path)
-            problems = [Problem(str(path), reason) for reason in outcome.reasons]
-            if outcome.record is not None:
-                origin = self.note(path, outcome.stamp, self.contents[path], up)
-                self.library.put(path, outcome.record, origin)
-                self.report.indexed += 1
-            elif outcome.listed_as is None:
-                self.empty.add(outcome.stamp)
-                continue
-            getattr(self.report, outcome.listed_as or "").extend(problems)
+    def describe(self, paths: list[Path], runner: Runner) -> None:
+        if not paths:
+            return
+        report = self.report
+        lists = {DESCRIBED: report.warnings, FAILED: report.failed, SKIPPED: report.skipped}
+        jobs = [Job(path, self.up_of(path), state_of(path)[1]) for path in paths]
+        with closing(runner(jobs, self.settings, self.prototypes)) as outcomes:
+            for outcome in announced(outcomes, len(jobs), "Indexing"):
+                path = outcome.path
+                if outcome.kind == NOT_A_SCENE:
+                    self.empty.add(outcome.stamp)
+                    continue
+                if outcome.record is not None:
+                    origin = self.note(path, outcome.stamp, self.contents[path], self.up_of(path))
+                    self.library.put(path, outcome.record, origin)
+                    report.indexed += 1
+                lists[outcome.kind] += [Problem(str(path), reason) for reason in outcome.reasons]
 
-    def outcomes(self, paths: list[Path]) -> Iterator["Outcome"]:
-        from .runner import describe_all  # the renderer and networks: not for a run with no work
 
-        jobs = [(path, self.up_of(path)) for path in paths]
-        return announced(describe_all(jobs, self.settings, self.prototypes), len(jobs), "Indexing")
+def here(jobs: Sequence[Job], settings: Settings, prototypes: Prototypes) -> Outcomes:
+    from .runner import describe_here  # the renderer and networks: not for a run with no work
+
+    return describe_here(jobs, settings, prototypes)
 
 
 def place_in_name(path: Path, lexicon: Lexicon | None) -> str | None:

@@ -59,7 +59,7 @@ class DRF(JointLoss, Semantic, Classifier):
         network = fit_jointly(
             side, lambda: Headed(stream, Corrected(text, start)), examples, self, schedule, training
         )
-        weight = text + network.head.state_dict()["correction"].numpy()
+        weight = text + network.head.state_dict()["correction"].cpu().numpy()
         return {f"{side}.weight": weight, f"{side}.bias": start - weight @ centre}
 
     def ballots(self, scenes: Examples) -> list[np.ndarray]:

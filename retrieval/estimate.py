@@ -30,7 +30,7 @@ class Estimate:
         # Weights for the tables of the same names.
         self.profiles, self.shares = np.zeros((2, len(words.places)), np.float32)
         self.presence = np.zeros(len(words.objects), np.float32)
-        self.asked = np.zeros(len(self.snapshot.ids), np.float32)
+        self.asked = np.broadcast_to(np.float32(0), len(self.snapshot.ids))
         if isinstance(method, Cosine):
             return
         self.profiles += method.wanted_classes(query, catalogue)
@@ -43,7 +43,10 @@ class Estimate:
             self.add(link, method.relations, link_strength(link, self.snapshot, words))
 
     def add(self, asked: Mention | Link, weight: float, strength: np.ndarray) -> None:
-        self.asked += weight * (1 - strength if asked.negated else strength)
+        if asked.negated:
+            np.subtract(1, strength, out=strength)
+        strength *= weight
+        self.asked = np.add(strength, self.asked, out=strength)
 
     def of_views(self, cosines: Cosines) -> np.ndarray | float:
         return sum(terms.values[:, 0] for terms in self.method.view_terms(self.query, cosines))
@@ -63,7 +66,7 @@ class Estimate:
     def close(self, slots: np.ndarray) -> np.ndarray:
         """Off only by the rounding of the codes."""
         shares = np.array_split(slots, threads_for(len(slots) // WORTH_A_THREAD))
-        return np.concatenate([*in_parallel(self._close, shares, len(shares))])
+        return np.concatenate([*in_parallel(self._close, shares, len(shares), spare=0)])
 
     def _close(self, slots: np.ndarray) -> np.ndarray:
         snapshot = self.snapshot
@@ -100,4 +103,4 @@ def object_strength(mention: Mention, snapshot: Snapshot, vocabulary: Vocabulary
 def link_strength(link: Link, snapshot: Snapshot, vocabulary: Vocabulary) -> np.ndarray:
     subjects, targets = np.ix_(link.subject.members, link.target.members)
     keys = link_key(subjects, PREDICATES.index(link.predicate), targets, len(vocabulary.objects))
-    return snapshot.links.highest(np.intersect1d(keys, snapshot.links.keys))[0]
+    return snapshot.links.highest(snapshot.links.among(keys.ravel()))[0]

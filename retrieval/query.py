@@ -14,6 +14,7 @@ from ..indexing.examples import Example, Examples
 from ..indexing.record import Record
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import PLACE
+from ..runtime.engine import Engine
 from ..runtime.errors import UsageError
 from ..scenes.pictures import read_picture
 from .reading import Reading, read
@@ -50,11 +51,11 @@ def examples_of(queries: Sequence[Query], gallery: Collection) -> Examples:
 
 
 def picture_query(
-    name: str, pixels: np.ndarray, prototypes: Prototypes, detector: str, streams: int = 1
+    name: str, pixels: np.ndarray, prototypes: Prototypes, detector: str, engine: Engine
 ) -> Query:
     from ..indexing.picturing import examine_picture  # OpenCV: a text search does without
 
-    looks, objects = examine_picture(pixels, prototypes, detector, streams)
+    looks, objects = examine_picture(pixels, prototypes, detector, engine)
     return Query(name, prototypes.classify(looks)[0], looks, objects, pixels)
 
 

@@ -19,10 +19,10 @@ from .query import Query
 from .ranking import distinct, scores_of
 from .semantic import SAME_SCENE, Semantic
 
-FIRST, MOST = 4000, 24_000  # scenes that get a close estimate
+FIRST, MOST = 3000, 30_000  # scenes that get a close estimate
 PER_RESULT = 30  # and more, for a long list
 PICTURES = 2  # times as many for a picture, beside whose networks that is little time
-MARGIN = 1.5
+MARGIN = 1.5  # times the largest error seen in a rough score
 SPARE = 20  # candidates beyond those asked for
 SAMPLED = 64  # one rough score in so many is enough to tell where the best begin
 CELL_SPREAD = 0.1  # how much nearer to a query than its cell's mean a view can be
@@ -58,14 +58,13 @@ def shortlist(
         near = (snapshot.cell_views @ query.looks.T).max(axis=1)
         if near.max() > SAME_SCENE - CELL_SPREAD:
             examine(best_of(snapshot.best_cell(near), left, MOST + extra))
-    best = examine(best_of(rough, left, count := FIRST + extra))
+    pool = best_of(rough, left, count := MOST * (PICTURES if len(query.looks) else 1) + extra)
+    best = examine(pool[best_of(rough[pool], left[pool], FIRST + extra)])
+    # Those that would make the list, if their rough scores were as far off as they may be.
+    least = scores[best[top - 1]] - MARGIN * surprise if len(best) == top + SPARE else -np.inf
+    best = examine(pool[left[pool] & (rough[pool] >= least)])
     while len(best) < top + SPARE and left.any():  # copies of a few scenes took all the places
         best = examine(best_of(rough, left, count := 4 * count))
-    if left.any():  # those that would make the list, if they surprised as much as any did
-        hopeful = left & (rough >= scores[best[top - 1]] - MARGIN * surprise)
-        best = examine(
-            best_of(rough, hopeful, MOST * (PICTURES if len(query.looks) else 1) + extra)
-        )
     return catalogue.with_copies(scenes[best])
 
 

@@ -5,6 +5,7 @@ import platform
 import re
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,7 +25,15 @@ Loaded = TypeVar("Loaded")
 
 def cores() -> int:
     """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if chosen := os.environ.get("SCENESEEK_CORES"):
+        if not (chosen.isdecimal() and int(chosen)):
+            raise UsageError(f"SCENESEEK_CORES is {chosen!r}. Give a number from 1 up.")
+        return int(chosen)
+    visible = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):  # a container's quota
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(visible or 1, -(-quota // period))
+    return visible or 1
 
 
 def cpu_name() -> str:

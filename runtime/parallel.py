@@ -34,19 +34,26 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 
 def in_parallel(
-    work: Callable[[Input], Output], inputs: Iterable[Input], threads: int
+    work: Callable[[Input], Output],
+    inputs: Iterable[Input],
+    threads: int,
+    spare: int = 1,
+    ahead: int = AHEAD,
 ) -> Iterator[Output]:
-    """`map`, in order. Closing it early abandons the inputs not yet begun."""
+    """`map`, in order. Closing it early abandons the inputs not yet begun.
+
+    A `spare` thread fills the gaps while others wait their turn at a network.
+    """
     if threads == 1:
         yield from map(work, inputs)
         return
-    pool = ThreadPoolExecutor(threads + 1)  # one more fills the gaps while others wait their turn
+    pool = ThreadPoolExecutor(threads + spare)
     begun: deque[Future[Output]] = deque()
     try:
         with one_blas_thread():
             for item in inputs:
                 begun.append(pool.submit(work, item))
-                if len(begun) >= AHEAD * threads:
+                if len(begun) >= ahead * threads or begun[0].done():
                     yield begun.popleft().result()
             while begun:
                 yield begun.popleft().result()

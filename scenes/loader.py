@@ -5,12 +5,10 @@ one file.
 """
 
 import os
-import pickle
-import signal
 import sys
-from contextlib import suppress
 from pathlib import Path
 
+from ..runtime.children import serve
 from ..runtime.errors import cause
 from .formats import limits
 from .formats.reading import read_file
@@ -40,12 +38,6 @@ def answer(path: Path, side_files: SideFiles, up: str | None) -> tuple[object, .
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.excepthook = lambda *_: os._exit(limits.TOO_SLOW + 1)
     sys.setrecursionlimit(4 * limits.NESTING)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # some parsers print
-    with suppress(EOFError):
-        while True:
-            pickle.dump(answer(*pickle.load(sys.stdin.buffer)), answers, pickle.HIGHEST_PROTOCOL)
-            answers.flush()
+    serve(answer)

@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +24,7 @@ SHARED = ROOT.parent / "shared"
 WEIGHTS = SHARED / "weights" / "yolo11n_int8_openvino_model"
 
 os.environ["SCENESEEK_DETECTOR"] = str(WEIGHTS) if WEIGHTS.exists() else "none"
+sys.path.append(str(ROOT / "benchmarks"))  # for its synthetic libraries and its Ray cluster
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -115,9 +119,55 @@ def cli(capsys):
 
 
 @pytest.fixture(scope="session")
+def serving(command):
+    """Runs the real command on a free port, and gives its address."""
+
+    @contextmanager
+    def start(library, *options):
+        arguments = [command, "serve", "--library", library, "--port", "0", *options]
+        with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                yield re.search(r"http://[^/]*", server.stderr.readline())[0]
+            finally:
+                server.send_signal(signal.SIGINT)
+                assert "Traceback" not in server.communicate(timeout=30)[1]
+
+    return start
+
+
+@pytest.fixture(scope="session")
 def command():
     """The installed command, for what only a fresh process can show."""
     return Path(sys.executable).with_name("sceneseek")
+
+
+@pytest.fixture(scope="session")
+def with_ultralytics():
+    """Runs code in a process of its own, for ultralytics patches other libraries."""
+    prelude = "import json, sys, sceneseek.runtime.privacy as p; p.silence_telemetry()\n"
+
+    def run(code, folder, *arguments):
+        quiet = {"YOLO_OFFLINE": "1", "YOLO_CONFIG_DIR": str(folder), "YOLO_VERBOSE": "false"}
+        command = [sys.executable, "-c", f"{prelude}from ultralytics import YOLO\n{code}"]
+        return subprocess.check_output(
+            [*command, *map(str, arguments)], cwd=folder, env=os.environ | quiet, text=True
+        ).splitlines()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def yolo_folder(with_ultralytics, tmp_path_factory):
+    (folder := tmp_path_factory.mktemp("yolo")).joinpath("own").mkdir()
+    with_ultralytics('YOLO("yolo11n.yaml").save("own/untrained.pt")', folder)
+    return folder
+
+
+@pytest.fixture
+def untrained_yolo(yolo_folder, monkeypatch):
+    """Weights of the user's own, and a model cache for their exports."""
+    monkeypatch.setenv("SCENESEEK_CACHE", str(yolo_folder / "cache"))
+    return str(yolo_folder / "own/untrained.pt")
 
 
 @dataclass

@@ -17,6 +17,7 @@ from torch import nn
 
 from ...indexing.examples import Examples, Extractor
 from ...indexing.gallery import Gallery
+from ...runtime.gpu import on_device
 from ...semantic.rows import Rows
 from ..learning.features import Deep
 from ..learning.loop import Schedule, fit, restored, weights_of
@@ -117,7 +118,7 @@ class CVAE(Method):
         queries, scenes = training.queries.labelled, training.scenes.labelled
         both = queries + scenes
         inputs, pictures = self.inputs(both), Rows.of(both.features(Thumbnails(), self.rig))
-        labels = torch.from_numpy(both.labels[inputs.owners])
+        labels = on_device(both.labels[inputs.owners])
 
         def loss(network: M2, batch: np.ndarray) -> torch.Tensor:
             views = torch.randint(len(queries), len(labels), (len(batch),)).numpy()
@@ -127,7 +128,7 @@ class CVAE(Method):
                 seen = tensor_of(inputs.values[rows])
             else:
                 seen = pixels = torch.where(
-                    torch.rand(len(rows), 1, 1, 1) < 0.5, pixels, pixels.flip(3)
+                    on_device(torch.rand(len(rows), 1, 1, 1) < 0.5), pixels, pixels.flip(3)
                 )
             bound, classification = network.losses(seen, pixels, labels[rows])
             return (bound + self.classifying * classification).mean()
@@ -141,9 +142,9 @@ class CVAE(Method):
     def describe_scenes(self, scenes: Examples, weights: Weights) -> Sequence[np.ndarray]:
         inputs = self.inputs(scenes)
         network = restored(self.network(inputs, int(weights["classes"])), weights, "m2")
-        with torch.inference_mode():
+        with torch.no_grad():
             return [
-                torch.cat(network.encode(tensor_of(inputs[n])), dim=1).numpy()
+                torch.cat(network.encode(tensor_of(inputs[n])), dim=1).cpu().numpy()
                 for n in range(len(inputs))
             ]
 
@@ -162,5 +163,5 @@ class CVAE(Method):
 
 
 def tensor_of(rows: np.ndarray) -> torch.Tensor:
-    tensor = torch.from_numpy(rows)
+    tensor = on_device(rows)
     return tensor.permute(0, 3, 1, 2) / 255 if rows.ndim == 4 else tensor

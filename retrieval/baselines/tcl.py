@@ -17,6 +17,7 @@ from torch.nn.functional import cross_entropy, normalize
 from ...encoding.encoder import unit
 from ...indexing.examples import Examples
 from ...indexing.gallery import Gallery
+from ...runtime.gpu import on_device
 from ..learning.convolutional import QUERIES, SCENES, Convolutional, sides_of
 from ..learning.distances import euclidean, nearest_view
 from ..learning.loop import fit, weights_of
@@ -89,10 +90,10 @@ class TCL(Convolutional):
 
         def loss(network: Streams, batch: np.ndarray) -> torch.Tensor:
             scenes = torch.randperm(len(sides[SCENES]))[: self.schedule(SCENES).batch].numpy()
-            total, middles = torch.zeros(()), normalize(network.centres)
+            total, middles = on_device(0.0), normalize(network.centres)
             for side, chosen in ((QUERIES, batch), (SCENES, scenes)):
                 rows, owners = network.streams[side](chosen)
-                rows, labels = normalize(rows), torch.from_numpy(sides[side].labels[owners])
+                rows, labels = normalize(rows), on_device(sides[side].labels[owners])
                 pull = triplet_center_loss(rows, labels, middles, self.margin).mean()
                 total = total + cross_entropy(SCALE * rows, labels) + self.triplet * pull
             return total

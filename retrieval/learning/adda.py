@@ -5,6 +5,7 @@ import torch
 from torch.func import functional_call
 from torch.nn.functional import softplus
 
+from ...runtime.gpu import on_device
 from ..method import Training, Weights
 from .loop import Schedule, fit, weights_of
 from .perceptron import Perceptron, perceived
@@ -26,7 +27,7 @@ def adapt(
     source: np.ndarray, target: np.ndarray, steps: int, training: Training
 ) -> dict[str, np.ndarray]:
     """Learns to map the target's rows so that they pass for the source's."""
-    sources, targets = torch.from_numpy(source), torch.from_numpy(target)
+    sources, targets = on_device(source), on_device(target)
 
     def loss(network: Adversaries, _: np.ndarray) -> torch.Tensor:
         real, rows = (side[torch.randint(len(side), (BATCH,))] for side in (sources, targets))

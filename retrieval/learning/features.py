@@ -9,7 +9,7 @@ from ...detection.weights import NONE, identity, recorded
 from ...indexing.examples import Examples, Extractor
 from ...indexing.finding import absolute
 from ...indexing.fingerprints import state_of
-from ...runtime.parallel import MAX_THREADS, threads_for
+from ...runtime.engine import GPU_PICTURES, engine_for
 from ...semantic.occurrence import counts_in
 
 
@@ -49,7 +49,7 @@ class Detected(Extractor):
     def __call__(self, pictures: list[np.ndarray]) -> np.ndarray:
         from ...detection.yolo import yolo
 
-        model = yolo(self.detector, threads_for(MAX_THREADS))
+        model = yolo(self.detector, engine_for(GPU_PICTURES))
         found = model.detect_views(pictures) if pictures[1:] else [model.detect(pictures[0])]
         width = max(map(len, found))
         return np.array([[*one.labels, *[""] * (width - len(one))] for one in found], str)

@@ -11,6 +11,7 @@ import torch
 
 from ...runtime.digest import digest
 from ...runtime.errors import UsageError
+from ...runtime.gpu import torch_device
 from ...runtime.output import replacing
 from ...runtime.progress import announced
 from ..method import Training, Weights
@@ -44,13 +45,15 @@ def fit(
     batches = math.ceil(count / schedule.batch)
     steps, first = schedule.epochs * batches, 0
     file = training.checkpoints and training.checkpoints / f"{digest(stage)}.checkpoint"
-    with torch.random.fork_rng([]):
+    device = torch.device(torch_device())
+    cards = [device.index or 0] if device.type == "cuda" else []
+    with torch.random.fork_rng(cards):
         torch.default_generator.manual_seed(seed)
-        network = build().train()
+        network = build().to(device).train()
         optimiser = adam(network, schedule)
         rates = [group["lr"] for group in optimiser.param_groups]
         if file and file.is_file():
-            first, weights, moments = torch.load(file, weights_only=True)
+            first, weights, moments = torch.load(file, "cpu", weights_only=True)
             network.load_state_dict(weights)
             optimiser.load_state_dict(moments)
         saved = time.monotonic()
@@ -61,6 +64,8 @@ def fit(
                 shuffled = np.random.default_rng([seed, step // batches]).permutation(count)
                 order = np.array_split(shuffled, batches)
             torch.default_generator.manual_seed(seed + 1 + step)
+            for card in cards:
+                torch.cuda.default_generators[card].manual_seed(seed + 1 + step)
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * (1 + math.cos(math.pi * step / steps)) / 2
             optimiser.zero_grad()
@@ -85,14 +90,15 @@ def adam(network: torch.nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
             "weight_decay": 0.0,
         },
     ]
-    return torch.optim.Adam(groups, schedule.rate, weight_decay=schedule.decay, fused=True)
+    fused = torch_device().startswith(("cpu", "cuda"))
+    return torch.optim.Adam(groups, schedule.rate, weight_decay=schedule.decay, fused=fused)
 
 
 def weights_of(network: torch.nn.Module, prefix: str) -> dict[str, np.ndarray]:
-    return {f"{prefix}.{name}": array.numpy() for name, array in network.state_dict().items()}
+    return {f"{prefix}.{name}": array.cpu().numpy() for name, array in network.state_dict().items()}
 
 
 def restored(network: Network, weights: Weights, prefix: str) -> Network:
     state = {name: torch.tensor(weights[f"{prefix}.{name}"]) for name in network.state_dict()}
     network.load_state_dict(state)
-    return network.eval()
+    return network.to(torch_device()).eval()

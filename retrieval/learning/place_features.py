@@ -13,7 +13,7 @@ from ..method import Weights
 def attributes_of(features: np.ndarray, backbone: str, file: str) -> np.ndarray:
     """By the matrix in `file`, as Places365 publishes it; or else the backbone's class scores."""
     if not file:
-        return features @ frozen(backbone).classifier.weight.float().numpy().T
+        return features @ frozen(backbone).classifier.weight.float().cpu().numpy().T
     try:
         return features @ np.load(Path(file).expanduser()).astype(np.float32).T
     except (OSError, ValueError, EOFError) as error:

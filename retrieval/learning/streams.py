@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from ...encoding.encoder import unit
+from ...runtime.gpu import on_device
 from ...semantic.rows import Rows
 from .augmenting import moved
 
@@ -27,7 +28,7 @@ class Cached(torch.nn.Module):
         self.rows = Rows.of(copies[0])
         values = np.stack([np.concatenate(arrays) for arrays in copies], dtype=np.float32)
         values -= centre
-        self.values = torch.from_numpy(values)
+        self.values = on_device(values)
 
     def forward(self, batch: np.ndarray) -> Flow:
         if len(batch) == len(self.rows) and len(self.values) == 1:  # spares copying them all
@@ -52,7 +53,7 @@ class Tuned(torch.nn.Module):
 
         super().__init__()
         self.backbone, self.pictures = Backbone(name), pictures
-        self.pooled, self.augmented, self.centre = pooled, augmented, torch.from_numpy(centre)
+        self.pooled, self.augmented, self.centre = pooled, augmented, on_device(centre)
 
     def forward(self, batch: np.ndarray) -> Flow:
         from ...encoding.backbones import batch_of
@@ -84,7 +85,7 @@ class Corrected(torch.nn.Module):
 
     def __init__(self, weight: np.ndarray, bias: np.ndarray) -> None:
         super().__init__()
-        self.given, self.bias = torch.tensor(weight).float(), torch.tensor(bias).float()
+        self.given, self.bias = on_device(weight).float(), on_device(bias).float()
         self.correction = torch.nn.Parameter(torch.zeros_like(self.given))
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from ...indexing.examples import UNLABELLED, Examples
+from ...runtime.gpu import on_device
 from ...semantic.evidence import evidence, semantic_target, sums
 from ...semantic.joint_loss import joint_loss
 from ..method import Training
@@ -35,11 +36,11 @@ def fit_classifier(
     balance = np.where(
         known, known.sum() / max(np.count_nonzero(sizes), 1) / sizes[labels].clip(1), 1
     )
-    truths, wanted = torch.from_numpy(labels), torch.from_numpy(targets).float()
+    truths, wanted = on_device(labels), on_device(targets).float()
 
     def loss(network: Network, batch: np.ndarray) -> torch.Tensor:
         logits, owners = network(used[batch])
-        weights = torch.from_numpy(balance[owners] / np.sqrt(np.bincount(owners)[owners])).float()
+        weights = on_device(balance[owners] / np.sqrt(np.bincount(owners)[owners])).float()
         return joint_loss(logits, truths[owners], wanted[owners], lambda_) @ weights / len(batch)
 
     schedule = replace(schedule, decay=schedule.decay / max(len(used), 1))
@@ -65,7 +66,7 @@ def fit_jointly(
     for start in range(0, len(labels), schedule.batch):
         with torch.no_grad():
             logits, owners = first(np.arange(len(labels))[start : start + schedule.batch])
-        belief += sums(logits.softmax(dim=1).numpy(), owners, len(labels))
+        belief += sums(logits.softmax(dim=1).cpu().numpy(), owners, len(labels))
     belief /= belief.sum(axis=1, keepdims=True)
     members = np.where(labels[:, None] == UNLABELLED, belief, np.eye(classes)[labels])
     counts = options.counts(examples, training)

@@ -1,7 +1,6 @@
 import json
 import os
-import subprocess
-import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -11,23 +10,7 @@ from sceneseek.detection.yolo import yolo
 from sceneseek.scenes.pictures import read_picture
 
 
-def with_ultralytics(code, folder, *arguments):
-    """In a process of its own: it patches other libraries."""
-    prelude = """
-import json, sys
-from sceneseek.runtime.privacy import silence_telemetry
-silence_telemetry()
-from ultralytics import YOLO
-"""
-    quiet = {"YOLO_OFFLINE": "1", "YOLO_CONFIG_DIR": str(folder), "YOLO_VERBOSE": "false"}
-    command = [sys.executable, "-c", prelude + code, *map(str, arguments)]
-    ran = subprocess.run(
-        command, cwd=folder, env=os.environ | quiet, stdout=subprocess.PIPE, text=True, check=True
-    )
-    return ran.stdout.splitlines()
-
-
-def test_running_the_export_directly_agrees_with_ultralytics(data, tmp_path):
+def test_running_the_export_directly_agrees_with_ultralytics(data, with_ultralytics, tmp_path):
     photos, weights = sorted(data.glob("coco/*.jpg"))[:8], os.environ["SCENESEEK_DETECTOR"]
     code = """
 model = YOLO(sys.argv[1], task="detect")
@@ -50,14 +33,11 @@ for photo in sys.argv[2:]:
     assert compared > 10
 
 
-def test_weights_of_the_users_own_are_exported_out_of_their_way(tmp_path, monkeypatch):
-    (tmp_path / "own").mkdir()
-    with_ultralytics('YOLO("yolo11n.yaml").save("own/untrained.pt")', tmp_path)
-    monkeypatch.setenv("SCENESEEK_CACHE", str(tmp_path / "cache"))
-    detector = yolo(str(tmp_path / "own/untrained.pt"))
+def test_weights_of_the_users_own_are_exported_out_of_their_way(untrained_yolo):
+    detector = yolo(untrained_yolo)
     assert len(detector.names) == 80
     assert len(detector.detect(np.zeros((50, 90, 3), np.uint8))) == 0
-    assert [path.name for path in (tmp_path / "own").iterdir()] == ["untrained.pt"]
+    assert [path.name for path in Path(untrained_yolo).parent.iterdir()] == ["untrained.pt"]
 
 
 def test_a_photo_has_objects_from_yolo_and_from_regions(data):

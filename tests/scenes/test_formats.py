@@ -161,9 +161,9 @@ def test_an_fbx_with_loose_edges_says_what_to_do(from_blender):
 def test_without_blender_its_files_are_skipped_by_name(cli, tmp_path, monkeypatch):
     (tmp_path / "a.blend").write_text("BLENDER")
     monkeypatch.setenv("SCENESEEK_BLENDER", str(tmp_path / "absent"))
-    loading.end_all()
+    loading.LOADERS.end_all()
     (line,) = cli("index", tmp_path, "--library", tmp_path / "lib", "--json").lines
-    loading.end_all()
+    loading.LOADERS.end_all()
     assert "needs Blender" in line["skipped"][0]["reason"] and not line["failed"]
 
 
@@ -311,7 +311,7 @@ def test_a_reader_that_crashes_or_hangs_costs_one_file(demo, tmp_path, monkeypat
     )
     (tmp_path / "a.fbx").write_text("FBX")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    loading.end_all()
+    loading.LOADERS.end_all()
     with pytest.raises(SceneSeekError, match=says):
         load_scene(tmp_path / "a.fbx")
     monkeypatch.undo()

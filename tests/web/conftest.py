@@ -1,31 +1,10 @@
-import re
 import shutil
-import signal
-import subprocess
-from contextlib import contextmanager
 
 import pytest
 
 import sceneseek
 
 MARKUP = "<img src=x onerror=alert(1)>.glb"
-
-
-@pytest.fixture(scope="session")
-def serving(command):
-    """Runs the real command on a free port, and gives its address."""
-
-    @contextmanager
-    def start(library, *options):
-        arguments = [command, "serve", "--library", library, "--port", "0", *options]
-        with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                yield re.search(r"http://[^/]*", server.stderr.readline())[0]
-            finally:
-                server.send_signal(signal.SIGINT)
-                assert "Traceback" not in server.communicate(timeout=30)[1]
-
-    return start
 
 
 @pytest.fixture(scope="session")
