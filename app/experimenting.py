@@ -19,8 +19,8 @@ from ..runtime.digest import digest
 from ..runtime.errors import InputError, UsageError
 from ..runtime.output import PathLike
 from ..scenes.rigs import rig_named
-from .index import settings_for
 from .reports import OnError
+from .settings import settings_for
 
 CACHE = "sceneseek-cache"
 NAME_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")

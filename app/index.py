@@ -25,6 +25,7 @@ from ..runtime.output import PathLike, listed
 from ..scenes.formats import READERS
 from ..scenes.rigs import rig_named
 from ..scenes.upright import checked_up
+from .settings import settings_for, texture_folders
 
 
 def index(
@@ -69,7 +70,7 @@ def index(
     with cluster as runner, opened(library, write=True) as store:
         known = trained.added_to(store.prototypes()) if trained else store.prototypes()
         words = extended(known.vocabulary, entries)
-        names = place_names(filter(None, given.values()), Lexicon(words))
+        names = place_names(filter(None, given.values()), Lexicon(words)) if given else {}
         words = extended(words, [Entry(PLACE, name, "") for name in names.values()])
         settings = settings_for(store.settings(), detector, ignore_names, views)
         classes = {path: label and names[label] for path, label in given.items()}
@@ -79,7 +80,7 @@ def index(
         report = update(store, roots, found, settings, prototypes, classes, ups, excluded, runner)
         if model:
             keep_model(store, trained)
-        elif is_large(store) or (store.setting("model") and report.indexed):
+        if is_large(store) or (not model and store.setting("model") and report.indexed):
             ranker_for(collection_at(library))  # now, and not in the first search
     if not (report.indexed or report.unchanged or report.failed or report.skipped):
         raise InputError(nothing)
@@ -97,26 +98,6 @@ def patterns_for(library: PathLike, exclude: str | Sequence[str] | None) -> list
     with suppress(LibraryError), opened(library) as store:
         return store.setting("exclude", [])
     return []
-
-
-def texture_folders(textures: PathLike | Sequence[PathLike]) -> list[str]:
-    folders = [absolute(folder) for folder in listed(textures) if folder != "none"]
-    if wrong := [folder for folder in folders if not folder.is_dir()]:
-        raise InputError(f"{wrong[0]} is not a folder. Check --textures.")
-    return [str(folder) for folder in folders]
-
-
-def settings_for(
-    stored: Settings | None, detector: PathLike | None, ignore_names: bool | None, views: str | None
-) -> Settings:
-    """What is asked for now, else what the library has, else the default."""
-    settings = stored or Settings(detector=weights.DEFAULT)
-    return replace(
-        settings,
-        views=views or settings.views,
-        detector=weights.usable(weights.chosen(detector, settings.detector)),
-        use_names=settings.use_names if ignore_names is None else not ignore_names,
-    )
 
 
 def given_classes(

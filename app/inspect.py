@@ -24,8 +24,8 @@ from ..scenes import pictures
 from ..scenes.formats.side_files import SideFiles
 from ..semantic.graph import SceneGraph
 from ..semantic.vote import classify_views
-from .index import settings_for, texture_folders
 from .reports import HIDDEN, OnError, Pictured, each, warn
+from .settings import settings_for, texture_folders
 
 VOTES_SHOWN, GRAPH_SIDE = 0.01, 760
 

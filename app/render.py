@@ -15,8 +15,8 @@ from ..scenes.loading import load_scene
 from ..scenes.renderer import VIEW_SIDE, Renderer
 from ..scenes.rigs import rig_named
 from ..scenes.styles import COLOUR, styled
-from .index import texture_folders
 from .reports import warn
+from .settings import texture_folders
 
 SIZES = range(32, 2049)
 

@@ -5,9 +5,13 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from sceneseek.app.experimenting import corpus_of
 from sceneseek.app.reports import table
@@ -31,7 +35,8 @@ os.environ.setdefault("SCENESEEK_DETECTOR", str(SHARED / "weights" / "yolo11n_in
 class Run:
     output: str
     seconds: float
-    megabytes: float  # peak resident memory
+    megabytes: float  # peak resident memory, with that of its children
+    busy: float  # the share of all cores
 
     @property
     def lines(self):
@@ -39,13 +44,34 @@ class Run:
 
 
 def run(*command):
-    start = time.perf_counter()
-    child = subprocess.Popen([str(part) for part in command], stdout=subprocess.PIPE, text=True)
+    start, peak, ended = time.perf_counter(), 0, threading.Event()
+    child = psutil.Popen([str(part) for part in command], stdout=subprocess.PIPE, text=True)
+
+    def watch():
+        nonlocal peak
+        while not ended.wait(0.2):
+            with suppress(psutil.Error):
+                family = [child, *child.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+
+    threading.Thread(target=watch, daemon=True).start()
     output = child.stdout.read()
     _, status, usage = os.wait4(child.pid, 0)
+    seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    ended.set()
     if status:
         sys.exit(f"{command[0]} {command[1]} failed")
-    return Run(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Run(output, seconds, max(usage.ru_maxrss / 1024, peak / 2**20), cpu / seconds / cores())
+
+
+def best(*command, repeats=3):
+    return min((run(*command) for _ in range(repeats)), key=lambda one: one.seconds)
+
+
+def real_library():
+    """Of all the scenes. It is kept, for it takes two minutes."""
+    run(*OURS, "index", DATA / "scenes", "--library", CACHE / "library", "--ignore-names")
+    return CACHE / "library"
 
 
 def corpus(queries, targets, detector=None, views=None):

@@ -1,6 +1,10 @@
-"""A Ray cluster of two nodes on this machine's loopback, which contacts nothing else."""
+"""A Ray cluster of two nodes on this machine's loopback, which contacts nothing else.
+
+Some of Ray's servers listen on every interface, so each cluster has a token of its own.
+"""
 
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -16,7 +20,6 @@ from sceneseek.runtime.cache import cache_folder
 
 RAY = str(Path(sys.executable).with_name("ray"))
 QUIET = {
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this keeps Ray to loopback
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "off",  # or the head reports that reports are off
 }
@@ -29,18 +32,21 @@ def cluster():
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    address, nodes = f"127.0.0.1:{port}", []
+    address, nodes = f"127.0.0.2:{port}", []
     with tempfile.TemporaryDirectory(prefix="ray") as home:
         # Without this file the head asks cloud providers' metadata addresses where it is running.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         own = {"HOME": home, "RAY_TMPDIR": home, "SCENESEEK_CACHE": str(cache_folder())}
+        own |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
         environment = os.environ | QUIET | own | {"PYTHONUNBUFFERED": "1"}
         head = ["--head", f"--port={port}", "--include-dashboard=false"]
-        common = ["--block", "--num-cpus=1", "--disable-usage-stats", "--node-ip-address=127.0.0.1"]
+        common = ["--block", "--num-cpus=1", "--disable-usage-stats"]
         try:
             for number, role in enumerate((head, [f"--address={address}"])):
                 log = Path(home, f"{number}.log")
                 command = [RAY, "start", *role, *common, "--object-store-memory=200000000"]
+                # Ray would replace 127.0.0.1 by the machine's outward address.
+                command.append(f"--node-ip-address=127.0.0.{2 + number}")
                 with log.open("w") as file:
                     node = psutil.Popen(command, stdout=file, stderr=file, env=environment)
                 nodes.append(node)

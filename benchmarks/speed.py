@@ -2,13 +2,9 @@
 
 import random
 
-from harness import DATA, OURS, PEER, SCENES, WORK, run, show
+from harness import DATA, OURS, PEER, SCENES, WORK, best, run, show
 
-SAMPLE, REPEATS = 40, 3
-
-
-def best(*command):
-    return min((run(*command) for _ in range(REPEATS)), key=lambda one: one.seconds)
+SAMPLE = 40
 
 
 def main():
@@ -32,7 +28,7 @@ def main():
     )
     pairs["--help"] = best(*OURS, "--help"), None
     rows = [
-        [name, f"{us.seconds:.2f}", f"{us.megabytes:.0f}"]
+        [name, f"{us.seconds:.2f}", f"{us.megabytes:.0f}", f"{us.busy:.0%}"]
         + (
             [f"{peer.seconds:.2f}", f"{peer.megabytes:.0f}", f"{peer.seconds / us.seconds:.1f}x"]
             if peer
@@ -40,7 +36,7 @@ def main():
         )
         for name, (us, peer) in pairs.items()
     ]
-    show(["job", "seconds", "MB", "peer seconds", "peer MB", "speed-up"], rows)
+    show(["job", "seconds", "MB", "cores busy", "peer seconds", "peer MB", "speed-up"], rows)
 
 
 if __name__ == "__main__":

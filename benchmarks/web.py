@@ -5,20 +5,20 @@ import json
 import os
 import re
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
-from harness import CACHE, DATA, OURS, SCENES, run, show
+import psutil
+from harness import DATA, OURS, real_library, show
 
 from sceneseek.detection.yolo import yolo
 from sceneseek.encoding.encoder import picture_encoder, squared, text_encoder
 from sceneseek.scenes.pictures import read_picture
 
-LIBRARY = Path(sys.argv[1]) if sys.argv[1:] else CACHE / "web"
 CLIENTS, SECONDS, ROUNDS = 20, 60, 3
 PHOTOS = sorted(DATA.glob("photos/*/*"))[::55]
 TEXTS = [
@@ -54,12 +54,6 @@ def networks(query):
     )
 
 
-def megabytes(server):
-    return (
-        int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) // 1024
-    )
-
-
 def measure(server, address):
     connection, rows = http.client.HTTPConnection(address), []
     alone = {query: ask(connection, query) for query in [*TEXTS, *PHOTOS]}
@@ -86,7 +80,7 @@ def measure(server, address):
         clients = pool.map(client, range(CLIENTS))
         for _ in range(4):
             time.sleep(SECONDS / 4)
-            memory.append(megabytes(server))
+            memory.append(server.memory_info().rss >> 20)
         right = [one for answers in clients for one in answers]
     show(
         ["requests", "wrong or failed", "MB at each quarter"],
@@ -94,12 +88,17 @@ def measure(server, address):
     )
 
 
-if __name__ == "__main__":
-    if not sys.argv[1:]:
-        run(*OURS, "index", *SCENES, "--library", LIBRARY, "--ignore-names")
-    command = [*OURS, "serve", "--library", LIBRARY, "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+@contextmanager
+def serving(library):
+    """Gives the server's process and its address."""
+    command = [*OURS, "serve", "--library", library, "--port", "0"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            measure(server, re.search(r"http://([^/]*)", server.stderr.readline())[1])
+            yield server, re.search(r"http://[^/]*", server.stderr.readline())[0]
         finally:
             server.terminate()
+
+
+if __name__ == "__main__":
+    with serving(real_library()) as (server, address):
+        measure(server, address.removeprefix("http://"))

@@ -29,11 +29,17 @@ def export(folder: Path, weights: str, form: str) -> None:
     model = YOLO(weights)
     if model.task != "detect":
         sys.exit(f"the weights are for {model.task}, not for detection")
-    made = model.export(format=form, imgsz=SIDE)
     if form == "openvino":
-        shutil.copytree(made, folder, dirs_exist_ok=True)
+        shutil.copytree(model.export(format=form, imgsz=SIDE), folder, dirs_exist_ok=True)
         return
-    shutil.move(made, folder / "model.torchscript")
+    import torch
+
+    network, example = model.model.float().fuse().eval(), torch.zeros(1, 3, SIDE, SIDE)
+    head = network.model[-1]
+    head.export, head.format = True, form  # as ultralytics' exporter does: the boxes alone
+    with torch.no_grad():
+        network(example)  # fixes its anchors
+        torch.export.save(torch.export.export(network, (example,)), folder / "model.pt2")
     metadata = {"names": dict(model.names), "imgsz": [SIDE, SIDE], "task": model.task}
     (folder / "metadata.yaml").write_text(yaml.safe_dump(metadata), "utf-8")
 

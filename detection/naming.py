@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..encoding.encoder import WIDTH, PictureEncoder, unit
+from ..encoding.encoder import GRID, WIDTH, PictureEncoder, unit
 from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import OBJECT
+from ..scenes.camera import Camera
 from ..scenes.geometry import renumbered, sizes
 from ..scenes.renderer import Renderer, View
 from .detections import Detections
@@ -54,6 +55,17 @@ def pooled(
         total[shown] += encoder.pool(tokens, cover[shown] ** 2)[1:] * np.sqrt(area[shown, None])
         patches[shown, number] = area[shown]
     return total, patches
+
+
+def shows_more(
+    renderer: Renderer, things: Things, views: Sequence[View], cameras: Sequence[Camera]
+) -> bool:
+    """Whether a glance through the cameras meets a thing that is legible, and in no view yet."""
+    shown = np.concatenate([things.of_face[view.face].ravel() for view in views])
+    unseen = np.bincount(shown + 1, minlength=len(things.boxes) + 1)[1:] == 0
+    glances = (things.of_face[renderer.view(camera, 4 * GRID).face].ravel() for camera in cameras)
+    patches = sum((np.bincount(g + 1, minlength=len(unseen) + 1)[1:] / 16 for g in glances), 0.0)
+    return bool((unseen & (patches >= LEGIBLE)).any())
 
 
 def view_bits(patches: np.ndarray) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..runtime.cache import exported
 from ..runtime.errors import ModelError
+from ..runtime.gpu import torch_form
 
 DEFAULT = "yolo11n.pt"
 NONE = "none"
@@ -70,5 +71,5 @@ def is_export(detector: str) -> bool:
 def export_folder(detector: str, device: str | None = None) -> Path:
     if is_export(detector):
         return Path(detector)
-    name, form = ("torch-detector", "torchscript") if device else ("detector", "openvino")
+    name, form = (f"detector-{torch_form()}", "torch") if device else ("detector", "openvino")
     return exported(f"{name}-{identity(detector)}-1", "sceneseek.detection.export", detector, form)

@@ -27,7 +27,7 @@ class Yolo:
                 raise ValueError(f"its task is {metadata['task']}")
             self._network: Callable[[np.ndarray], np.ndarray]
             if engine.device and not is_export(detector):
-                network = TorchNetwork(folder / "model.torchscript", engine.device)
+                network = TorchNetwork(folder / "model.pt2", engine.device)
                 self._network = lambda pixels: network(
                     pixels.transpose(0, 3, 1, 2) / np.float32(255)
                 )

@@ -9,12 +9,12 @@ from PIL import Image
 from ..runtime.cache import exported
 from ..runtime.device import Network, loaded_once, precision
 from ..runtime.engine import ALONE, Engine
-from ..runtime.gpu import TorchNetwork
+from ..runtime.gpu import TorchNetwork, torch_form
 
 MODEL = "google/siglip2-base-patch16-224"
 SIDE, PATCH, WIDTH, TEXT_TOKENS = 224, 16, 768, 64
 GRID = SIDE // PATCH
-EXPORTER, TORCH = "sceneseek.encoding.export", "torch"
+EXPORTER = "sceneseek.encoding.export"
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -34,7 +34,7 @@ def squared(picture: np.ndarray) -> np.ndarray:
 
 
 def picture_folder(precision: str, engine: Engine) -> Path:
-    form = TORCH if engine.device else precision
+    form = torch_form() if engine.device else precision
     return exported(f"siglip2-pictures-{form}-1", EXPORTER, "pictures", form)
 
 
@@ -42,7 +42,7 @@ class PictureEncoder:
     def __init__(self, precision: str, engine: Engine) -> None:
         folder = picture_folder(precision, engine)
         self._trunk, self._pooling = (
-            TorchNetwork(folder / f"{part}.torchscript", engine.device)
+            TorchNetwork(folder / f"{part}.pt2", engine.device)
             if engine.device
             else Network(folder / f"{part}.xml", engine.streams)
             for part in ("trunk", "pooling")

@@ -1,6 +1,6 @@
 """Export SigLIP2: `python -m sceneseek.encoding.export FOLDER PART FORM`.
 
-The form is a precision, for OpenVINO, or "torch", for a GPU.
+The form is a precision, for OpenVINO, or a release of torch, for a GPU.
 
 The picture tower is cut in two. Its trunk takes patches with their position embeddings, so any
 grid of patches goes through one graph. Its pooling head takes masks, so one pass through the
@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from ..runtime.privacy import silence_telemetry
-from .encoder import MODEL, PATCH, TEXT_TOKENS, TORCH, WIDTH
+from .encoder import MODEL, PATCH, TEXT_TOKENS, WIDTH
 
 
 class Trunk(torch.nn.Module):
@@ -82,8 +82,11 @@ def save(
     int8 is for the weights alone. Fixed scales for the activations cost .04 of photo AP.
     """
     example = tuple(torch.ones([max(n, 3) for n in shape], dtype=kind) for shape, kind in inputs)
-    if form == TORCH:
-        torch.jit.trace(module.eval(), example).save(stem.with_suffix(".torchscript"))
+    if form.startswith("torch"):
+        any_size = torch.export.Dim.AUTO
+        free = [{axis: any_size for axis, n in enumerate(shape) if n < 0} for shape, _ in inputs]
+        program = torch.export.export(module.eval(), example, dynamic_shapes=free)
+        torch.export.save(program, stem.with_suffix(".pt2"))
         return
     import nncf
     import openvino

@@ -26,7 +26,7 @@ from .paths import Paths
 from .snapshots import kept
 
 FOLDER = "catalogue"
-VERSION = 2  # raise it when the tables, or anything that they are derived by, change
+VERSION = 1  # raise it when the tables, or anything that they are derived by, change
 MOST_FRESH = 2000
 LOST = "Scenes have been removed from {} since it was opened. Open it again."
 MOST_IN_MEMORY = 200_000  # scenes, which take about 10 GB there

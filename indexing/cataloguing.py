@@ -124,8 +124,12 @@ class RecordTables(Tables):
     def __init__(self, folder: Path, sample: np.ndarray, blank: Gallery) -> None:
         super().__init__(folder)
         kinds, count = len(blank.vocabulary.objects), min(len(sample) // CELL_SAMPLE + 1, 2**16)
-        self._views = CodeWriter(folder / "views", sample, BYTE)
-        self._presence = CodeWriter(folder / "presence", np.outer([0, 1], np.ones(kinds)), BYTE)
+        low, high = sample.min(axis=0), sample.max(axis=0)  # twice this leaves room for odd views
+        self._views = CodeWriter(
+            folder / "views", np.array([3 * low - high, 3 * high - low]) / 2, BYTE
+        )
+        ends = np.array([0, 1]) - 0.5 / 255  # a byte stands for the middle of its step: so 0 for 0
+        self._presence = CodeWriter(folder / "presence", np.outer(ends, np.ones(kinds)), BYTE)
         sample -= (mean := sample.mean(axis=0))
         self._axes = np.linalg.eigh(sample.T @ sample)[1][:, -CELL_WIDTH:].copy()
         means = faiss.Kmeans(CELL_WIDTH, count, niter=8, min_points_per_centroid=1, seed=0)

@@ -3,9 +3,10 @@
 import logging
 import os
 import socket
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -41,7 +42,8 @@ def cluster_at(address: str) -> Iterator[Runner]:
     except (OSError, RuntimeError, ValueError) as error:
         raise ClusterError(f"Cannot join the Ray cluster at {address}: {cause(error)}.") from None
     try:
-        yield describe_on_cluster
+        with redirect_stdout(sys.stderr):  # where Ray tells of a worker that died
+            yield describe_on_cluster
     finally:
         ray.shutdown()
 

@@ -1,18 +1,19 @@
 """One scene to one record: render, encode, detect, name and relate."""
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from ..detection.detections import NOTHING, Detections
-from ..detection.naming import Sightings, name_things
+from ..detection.naming import Sightings, name_things, shows_more
 from ..detection.terrain import name_terrain
 from ..detection.things import find_things
 from ..detection.weights import NONE, export_folder
 from ..detection.wholes import wholes
 from ..detection.yolo import yolo
-from ..encoding.encoder import PictureEncoder, picture_encoder, picture_folder, squared
+from ..encoding.encoder import WIDTH, PictureEncoder, picture_encoder, picture_folder, squared
 from ..encoding.prototypes import Prototypes
 from ..ontology.lexicon import Lexicon
 from ..runtime.device import precision
@@ -25,6 +26,7 @@ from ..scenes.rigs import rig_named
 from ..scenes.scene import Scene
 from ..semantic.graph import SceneGraph
 from ..semantic.relations import relations_of
+from ..semantic.vote import classify_views, is_decided
 from .record import Record, Settings
 
 INDOORS = 0.3
@@ -69,14 +71,25 @@ class Describer:
     def look(self, scene: Scene) -> Sightings:
         renderer = Renderer(scene)
         plan = self._rig(renderer, 0)
-        views = [renderer.view(camera) for camera in plan.cameras]
-        pictures = [view.pixels for view in views]
-        tokens = [self.encoder.tokens(squared(picture)[None])[0] for picture in pictures]
-        embeddings, height = np.vstack([*map(self.encoder.pool, tokens)]), plan.room_height
-        if height is None and self.prototypes.outdoors(embeddings) < INDOORS:
-            height = plan.wall_height
-        things = find_things(scene, height)
-        return Sightings(renderer, height, views, tokens, embeddings, self.detect(pictures), things)
+        things_at = cache(partial(find_things, scene))
+        views, tokens, embeddings = [], [], np.empty((0, WIDTH), np.float32)
+        for number, camera in enumerate(plan.cameras, 1):
+            views.append(renderer.view(camera))
+            tokens.append(self.encoder.tokens(squared(views[-1].pixels)[None])[0])
+            embeddings = np.vstack([embeddings, self.encoder.pool(tokens[-1])])
+            height, left = plan.room_height, plan.cameras[number:]
+            if height is None and self.prototypes.outdoors(embeddings) < INDOORS:
+                height = plan.wall_height
+            # In a room every view helps to name the objects, and a published rig is kept whole.
+            if (
+                height is None
+                and self.settings.views == Settings.views
+                and is_decided(classify_views(embeddings, self.prototypes), len(left))
+                and not shows_more(renderer, things_at(height), views, left)
+            ):
+                break
+        detections = self.detect([view.pixels for view in views])
+        return Sightings(renderer, height, views, tokens, embeddings, detections, things_at(height))
 
     def describe(self, seen: Sightings) -> Record:
         scene = seen.renderer.scene

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from .record import Record, Settings
 
 FORMAT = 3
 FILE = "library.sqlite"
-SCHEMA, CHANGES = (Path(__file__).with_name(name) for name in ("schema.sql", "changes.sql"))
+SCHEMA, SCHEMA_3 = (Path(__file__).with_name(name) for name in ("schema.sql", "schema_3.sql"))
 LOGGED = 3  # the first format with a log of changes
 RECORD = "triangles, cameras, embeddings, objects, relations"
 ORIGIN = "stamp, recipe, fingerprint, up, mount"
@@ -88,7 +89,7 @@ def migrate(database: sqlite3.Connection, version: int) -> None:
     steps = "".join(f"ALTER TABLE scenes ADD COLUMN {column};" for column in lacking(version))
     steps = steps if version else SCHEMA.read_text("utf-8")
     if version < LOGGED:
-        steps += CHANGES.read_text("utf-8")
+        steps += SCHEMA_3.read_text("utf-8")
     if steps:
         database.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
 
@@ -222,9 +223,10 @@ class Library:
         return unpack(row, self.labels())
 
     def origins(self) -> dict[Path, Origin]:
+        mounts = cache(lambda mount: Path(os.fsdecode(mount)) if mount else None)
         return {
-            Path(os.fsdecode(path)): Origin(*fields, Path(os.fsdecode(mount)) if mount else None)  # type: ignore[call-arg]
-            for path, *fields, mount in self.rows(f"path, {ORIGIN}")
+            Path(os.fsdecode(path)): Origin(stamp, recipe, fingerprint, up, mounts(mount))
+            for path, stamp, recipe, fingerprint, up, mount in self.rows(f"path, {ORIGIN}")
         }
 
     def put(self, path: Path, record: Record, origin: Origin) -> None:

@@ -1,4 +1,4 @@
--- Format 3, with changes.sql. The version stands in PRAGMA user_version; packing.py describes the blobs.
+-- Format 3, with schema_3.sql. The version stands in PRAGMA user_version; packing.py describes the blobs.
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,

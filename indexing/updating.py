@@ -1,5 +1,6 @@
 """Bringing a library up to date with the files on disk."""
 
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ from .library import Library, Origin
 from .record import Settings
 
 METHOD = 1  # raise it when records made before should be made again
+NAMED = "named"  # the setting that tells by which words all file names have been read
 NO_SCENES = "no scenes"  # the setting with the stamps of archives that hold none
 
 
@@ -72,10 +74,11 @@ def update(
     elsewhere = [path for path in stored if path not in present]
     # A root with no scene at all is more likely a share that is down than an emptied folder.
     below = {root for root in roots if elsewhere and any(root in p.parents for p in present)}
+    starts = tuple(os.path.join(root, "") for root in below)  # noqa: PTH118
     gone = {
         path
         for path in elsewhere
-        if not below.isdisjoint(path.parents)
+        if str(path).startswith(starts)
         and ((excluded and excluded(path)) or is_gone(path, stored[path].mount))
     }
     empty = {stamp for stamp in library.setting(NO_SCENES, []) if is_current(stamp)}
@@ -87,15 +90,22 @@ def update(
     run.fingerprint_older(present.difference(due))
     outdated = (path for path in elsewhere if stored[path].recipe != run.recipe)
     due += [path for path in outdated if path not in gone and path.is_file()]
+    # A run that is killed leaves no note that the names were read, so the next reads them all.
+    naming = digest(
+        METHOD, settings.use_names, prototypes.vocabulary.places, prototypes.vocabulary.objects
+    )
+    unnamed = due if library.setting(NAMED) == naming else [*stored, *due]
+    library.set(NAMED, None if unnamed else naming)
     try:
         first, copies = run.without_copies(due)
         library.remove(gone)  # only now, for they may have moved
         run.describe(first, runner or here)
         run.describe([path for some in run.without_copies(copies) for path in some], runner or here)
     finally:
-        lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
+        lexicon = Lexicon(prototypes.vocabulary) if settings.use_names and unnamed else None
         library.annotate("given", given)
-        library.annotate("named", {path: place_in_name(path, lexicon) for path in {*stored, *due}})
+        library.annotate("named", {path: place_in_name(path, lexicon) for path in unnamed})
+        library.set(NAMED, naming)
         library.set(NO_SCENES, sorted(empty | run.empty))
     return report
 
@@ -137,15 +147,19 @@ class Update:
     def without_copies(self, paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
         """Gives copies of indexed scenes their records. Of the rest, the first of each content."""
         alike: dict[str, dict[tuple[str, str | None], Path]] = {}
+        unread = [path for path in paths if path not in self.contents]
+        self.contents |= {p: content_of(p) for p in announced(unread, len(unread), "Reading")}
+        wanted = {self.contents[path] for path in paths}
         for path, known in self.stored.items() if paths else ():
-            if known.fingerprint and known.recipe == self.recipe:
-                twins = alike.setdefault(known.fingerprint.split()[0], {})
+            content = (known.fingerprint or "").partition(" ")[0]
+            if known.fingerprint and content in wanted and known.recipe == self.recipe:
+                twins = alike.setdefault(content, {})
                 if (known.fingerprint, known.up) not in twins or not path.exists():
                     twins[known.fingerprint, known.up] = path
         first: dict[object, Path] = {}
         later, reused, before = [], [], dict(self.stored)
-        for path in announced(paths, len(paths), "Reading"):
-            content = self.contents[path] = self.contents.get(path) or content_of(path)
+        for path in paths:
+            content = self.contents[path]
             for (fingerprint, up), source in alike.get(content, {}).items():
                 others = as_seen_from(path, before[source].stamp)
                 if up == self.up_of(path, up) and fingerprint == fingerprint_of(content, others):

@@ -41,7 +41,9 @@ class Query:
 
     def lightened(self) -> "Query":
         """Without pixels that a file still holds."""
-        on_file = len(self.looks) == 1 and Path(self.name).is_absolute()
+        on_file = (
+            len(self.looks) == 1 and (file := Path(self.name)).is_absolute() and file.is_file()
+        )
         return replace(self, pixels=None) if on_file else self
 
 

@@ -5,6 +5,7 @@ import logging
 import os
 import warnings
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -72,21 +73,25 @@ def on_device(array: Any) -> Any:
     return torch.as_tensor(array).to(torch_device())
 
 
+def torch_form() -> str:
+    """For the names of exports, which other releases of torch need not read."""
+    return f"torch{version('torch')}"
+
+
 class TorchNetwork:
-    """A TorchScript file, called as a `Network` is."""
+    """A program from `torch.export`, called as a `Network` is."""
 
     def __init__(self, file: Path, device: str) -> None:
         import torch
+        from torch.export.passes import move_to_device_pass
 
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # ultralytics exports nothing newer for torch
-            self._module, self._device = torch.jit.load(file, device).eval(), device
+        with warnings.catch_warnings(action="ignore"):
+            self.module = move_to_device_pass(torch.export.load(file), device).module()
+        self._device = device
 
     def __call__(self, *inputs: np.ndarray) -> np.ndarray:
         import torch
 
-        # The optimiser would compile anew for each shape.
-        with torch.no_grad(), torch.jit.optimized_execution(False):
-            output = self._module(*(torch.tensor(array, device=self._device) for array in inputs))
-        return output.cpu().numpy()
+        with torch.no_grad():
+            tensors = (torch.tensor(array, device=self._device).contiguous() for array in inputs)
+            return self.module(*tensors).cpu().numpy()

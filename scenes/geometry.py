@@ -1,12 +1,32 @@
 """Whole-array geometry on triangles and on boxes. A box is (2, 3): its low and high corner."""
 
+from collections.abc import Callable
+
 import numpy as np
+
+AT_ONCE = 2**16  # rows
+
+
+def in_blocks(work: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
+    """`work` on some rows at a time, so that what it holds meanwhile stays in the cache."""
+    first = work(*(array[:AT_ONCE] for array in arrays))
+    if (count := len(arrays[0])) <= AT_ONCE:
+        return first
+    whole = np.empty((count, *first.shape[1:]), first.dtype)
+    for start in range(0, count, AT_ONCE):
+        rows = slice(start, start + AT_ONCE)
+        whole[rows] = work(*(array[rows] for array in arrays)) if start else first
+    return whole
+
+
+def by_face(work: Callable[..., np.ndarray], values: np.ndarray, faces: np.ndarray) -> np.ndarray:
+    """`work` takes the vertices' values at the first, second and third corners."""
+    return in_blocks(lambda some: work(*(values.take(own, axis=0) for own in some.T)), faces)
 
 
 def area_vectors(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
     """Each face's normal, with its area as length."""
-    a, b, c = (vertices.take(corner, axis=0) for corner in faces.T)
-    return np.cross(b - a, c - a) / 2
+    return by_face(lambda a, b, c: np.cross(b - a, c - a) / 2, vertices, faces)
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
@@ -30,7 +50,10 @@ def linked(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def renumbered(labels: np.ndarray) -> np.ndarray:
     """The same grouping, with the labels 0, 1, 2..."""
-    return np.unique(labels, return_inverse=True)[1]
+    order = np.argsort(labels)  # np.unique takes twice the memory
+    labels, numbers = labels[order], np.zeros(len(labels), int)
+    numbers[order[1:]] = np.cumsum(labels[1:] != labels[:-1])
+    return numbers
 
 
 def group_boxes(low: np.ndarray, high: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -44,8 +67,13 @@ def group_boxes(low: np.ndarray, high: np.ndarray, groups: np.ndarray) -> np.nda
 
 def face_boxes(vertices: np.ndarray, faces: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The box of each group of faces."""
-    a, b, c = (vertices.take(corner, axis=0) for corner in faces.T)
-    return group_boxes(np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c), groups)
+    order = np.argsort(groups, kind="stable")
+    faces, starts = faces[order], np.flatnonzero(np.diff(groups[order], prepend=-1))
+
+    def corner(pick: np.ufunc) -> np.ndarray:
+        return pick.reduceat(by_face(lambda a, b, c: pick(pick(a, b), c), vertices, faces), starts)
+
+    return np.stack([corner(np.minimum), corner(np.maximum)], axis=1)
 
 
 def enclosing(boxes: np.ndarray) -> np.ndarray:

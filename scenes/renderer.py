@@ -9,7 +9,7 @@ from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
 from .camera import Camera
-from .geometry import lengths
+from .geometry import by_face, in_blocks, lengths
 from .scene import Scene
 
 VIEW_SIDE = 320  # four views fill one YOLO input, and shrinking to 224 smooths the edges
@@ -126,21 +126,28 @@ class Renderer:
     @cached_property
     def _texture_scale(self) -> np.ndarray:
         """Texture widths per unit of length, on each face."""
-        a, b, c = (self.scene.uv.take(corner, axis=0) for corner in self.scene.faces.T)
-        twice = abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0])
-        return np.sqrt(twice / 2 / self.scene.areas).astype(np.float32)
+
+        def twice(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
+            return abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0])
+
+        scene = self.scene
+        return np.sqrt(by_face(twice, scene.uv, scene.faces) / 2 / scene.areas).astype(np.float32)
 
     @cached_property
     def _corner_normals(self) -> np.ndarray:
         """(faces, 3, 3): smooth across gentle edges, whatever normals the file has or lacks."""
         scene = self.scene
         points = scene.points[scene.faces]
-        weighted = (scene.normals * scene.areas[:, None]).repeat(3, axis=0)
-        summed = np.stack([np.bincount(points.ravel(), column) for column in weighted.T], axis=1)
-        units = summed / np.maximum(lengths(summed), 1e-300)[:, None]
-        smooth = units.astype(np.float32).take(points, axis=0)
-        gentle = np.einsum("fcx,fx->fc", smooth, scene.normals) > CREASE
-        return np.where(gentle[..., None], smooth, scene.normals[:, None])
+        weighted = ((column * scene.areas).repeat(3) for column in scene.normals.T)
+        summed = np.stack([np.bincount(points.ravel(), column) for column in weighted], axis=1)
+        units = (summed / np.maximum(lengths(summed), 1e-300)[:, None]).astype(np.float32)
+
+        def at_corners(points: np.ndarray, normals: np.ndarray) -> np.ndarray:
+            smooth = units.take(points, axis=0)
+            gentle = np.einsum("fcx,fx->fc", smooth, normals) > CREASE
+            return np.where(gentle[..., None], smooth, normals[:, None])
+
+        return in_blocks(at_corners, points, scene.normals)
 
 
 def blend(values: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from .formats.mesh import Contents, Mesh
 from .framing import subject_box
-from .geometry import area_vectors, face_boxes, lengths, linked, renumbered, sizes
+from .geometry import area_vectors, face_boxes, in_blocks, lengths, linked, renumbered, sizes
 from .surfaces import Surfaces
 from .upright import TURNS, up_axis
 
@@ -66,9 +67,11 @@ def assemble(contents: Contents, up: str | None = None) -> Scene:
     starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
     vertices = np.concatenate([mesh.vertices for mesh in meshes])
     faces = np.concatenate(
-        [m.faces.astype(int) + start for m, start in zip(meshes, starts, strict=False)]
+        [m.faces.astype(np.int32) + np.int32(n) for m, n in zip(meshes, starts, strict=False)]
     )
-    face_mesh = np.repeat(np.arange(len(meshes)), [len(mesh.faces) for mesh in meshes])
+    face_mesh = np.repeat(
+        np.arange(len(meshes), dtype=np.int32), [len(mesh.faces) for mesh in meshes]
+    )
     with np.errstate(all="ignore"):
         normals = area_vectors(vertices, faces)
         areas = lengths(normals)
@@ -76,8 +79,9 @@ def assemble(contents: Contents, up: str | None = None) -> Scene:
     if not real.any():
         raise ValueError("none of its triangles has an area")
     faces, face_mesh, areas = faces[real], face_mesh[real], areas[real]
-    normals = normals[real] / areas[:, None]
-    vertices = np.nan_to_num(vertices, posinf=0, neginf=0)
+    normals = normals[real]
+    normals /= areas[:, None]
+    vertices = in_blocks(partial(np.nan_to_num, posinf=0, neginf=0), vertices)
 
     points = welded(vertices, starts)
     face_shell = shells(points[faces])
@@ -98,18 +102,20 @@ def assemble(contents: Contents, up: str | None = None) -> Scene:
 
     materials = {mesh.material: None for mesh in meshes}
     numbers = {material: number for number, material in enumerate(materials)}
-    uv = [np.zeros((len(m.vertices), 2)) if m.uv is None else m.uv[:, :2] for m in meshes]
+    uv = [
+        np.zeros((len(m.vertices), 2), np.float32) if m.uv is None else m.uv[:, :2] for m in meshes
+    ]
     colours = None
     if any(mesh.colours is not None for mesh in meshes):
         tints = [np.ones_like(m.vertices) if m.colours is None else m.colours for m in meshes]
         colours = np.concatenate(tints, dtype=np.float32)
     return Scene(
-        vertices=moved(vertices).astype(np.float32),
+        vertices=in_blocks(lambda some: moved(some).astype(np.float32), vertices),
         uv=np.nan_to_num(np.concatenate(uv, dtype=np.float32), posinf=0, neginf=0),
         colours=colours,
         points=points,
-        faces=faces.astype(np.int32),
-        normals=(normals @ turn.T).astype(np.float32),
+        faces=faces,
+        normals=in_blocks(lambda some: (some @ turn.T).astype(np.float32), normals),
         areas=areas / scale**2,
         face_material=np.array([numbers[mesh.material] for mesh in meshes], np.int32)[face_mesh],
         face_mesh=face_mesh,
@@ -124,13 +130,17 @@ def assemble(contents: Contents, up: str | None = None) -> Scene:
 
 def welded(vertices: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Number the distinct points of each mesh, whose vertices begin at `starts`."""
-    mesh = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    mesh = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
     low = np.minimum.reduceat(vertices, starts[:-1])
     size = (np.maximum.reduceat(vertices, starts[:-1]) - low).max(axis=1)
     cell = np.maximum(size * WELD, np.finfo(float).tiny)
-    grid = np.rint((vertices - low[mesh]) / cell[mesh, None]).astype(np.int64)
-    # 51 bits hold the cell; the mesh's number wraps into all 64 without colliding in practice.
-    return renumbered(grid @ [1, 1 << 17, 1 << 34] + mesh * np.int64(0x61C8864680B583EB))
+
+    def keys(places: np.ndarray, mesh: np.ndarray) -> np.ndarray:
+        grid = np.rint((places - low[mesh]) / cell[mesh, None]).astype(np.int64)
+        # 51 bits hold the cell; the mesh's number wraps into all 64 without colliding in practice.
+        return grid @ [1, 1 << 17, 1 << 34] + mesh * np.int64(0x61C8864680B583EB)
+
+    return renumbered(in_blocks(keys, vertices, mesh)).astype(np.int32)
 
 
 def shells(corners: np.ndarray) -> np.ndarray:
@@ -138,11 +148,26 @@ def shells(corners: np.ndarray) -> np.ndarray:
 
     An edge where more than two sheets meet joins nothing: there two objects merely abut.
     """
-    start, end, opposite = (np.roll(corners, -shift, axis=1).ravel() for shift in range(3))
-    edges = np.minimum(start, end) * (corners.max() + 1) + np.maximum(start, end)
-    order = np.argsort(edges)
-    first = np.flatnonzero(np.diff(edges[order], prepend=-1))
-    counts, opposite = np.diff(first, append=len(order)), opposite[order]
+    order, first = by_edge(corners)
+    counts, opposite = (
+        np.diff(first, append=len(order)),
+        np.roll(corners, -2, axis=1).ravel()[order],
+    )
     low, high = (pick.reduceat(opposite, first).repeat(counts) for pick in (np.minimum, np.maximum))
     plain = np.logical_and.reduceat((opposite == low) | (opposite == high), first).repeat(counts)
+    del opposite, low, high
+    plain[first] = False  # it would only link a face with itself
     return linked(len(corners), order[plain] // 3, order[first].repeat(counts)[plain] // 3)
+
+
+def by_edge(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The faces' sides in the order of their edges, and where each edge's begin."""
+
+    def keys(start: np.ndarray) -> np.ndarray:
+        end = np.roll(start, -1, axis=1)
+        return np.minimum(start, end).astype(np.int64) << 32 | np.maximum(start, end)
+
+    edges = in_blocks(keys, corners).ravel()
+    order = np.argsort(edges).astype(np.int32)
+    edges = edges[order]
+    return order, np.flatnonzero(np.append(True, edges[1:] != edges[:-1]))

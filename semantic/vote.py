@@ -10,6 +10,7 @@ from .homes import HOME
 from .rows import Rows
 
 BIAS_REMOVED = 0.5
+SURE = 0.97  # at 0.9, twice as many scenes are spared a view, and AP begins to fall
 NAME_BALLOTS, ROOM_BALLOTS, HOME_BALLOTS = 2, 2, 10  # a view casts one
 
 
@@ -41,6 +42,11 @@ def vote(views: np.ndarray, starts: np.ndarray, others: np.ndarray | float = 0.0
     summed, counts = (Rows(rows, starts).sums() + others for rows in (views, ballots))
     voters = counts.sum(axis=1, keepdims=True)
     return Votes(summed / voters, (counts + summed / voters) / (voters + 1))
+
+
+def is_decided(views: np.ndarray, left: int) -> bool:
+    """Whether views that are all sure of one class outnumber those still to come."""
+    return len(views) > left and views.min(axis=0).max() >= SURE
 
 
 def other_ballots(named: np.ndarray, rooms: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:

@@ -45,7 +45,7 @@ def copy(large, tmp_path):
     return shutil.copytree(large, tmp_path / "lib")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def few_are_examined(monkeypatch):
     for name, value in {"FIRST": 300, "MOST": 1500, "PER_RESULT": 0, "SAMPLED": 4}.items():
         monkeypatch.setattr(shortlist, name, value)
@@ -108,6 +108,19 @@ def test_close_estimates_are_the_scores(large, text):
     assert close == pytest.approx(scores_of(method.terms(query, gallery), gallery), abs=0.01)
 
 
+def test_a_quarter_of_the_scenes_hold_most_of_the_best(large, few_are_examined):
+    both = sceneseek.open_library(large), Gallery.open(large)
+    found = [
+        {
+            (text, r.path)
+            for text in SENTENCES
+            for r in sceneseek.search(text, library=one)[0].results
+        }
+        for one in both
+    ]
+    assert len(found[0] & found[1]) >= 0.9 * len(found[1]) > 0
+
+
 def test_a_few_changes_show_at_once_without_a_new_catalogue(copy, scenes):
     before, random = snapshots(copy), np.random.default_rng(0)
     held = sceneseek.open_library(copy)
@@ -128,12 +141,13 @@ def test_a_few_changes_show_at_once_without_a_new_catalogue(copy, scenes):
     assert snapshots(copy) == before
 
 
-def test_copies_of_one_scene_leave_room_for_others(copy):
+def test_copies_of_one_scene_leave_room_for_others(copy, few_are_examined):
     with closing(sqlite3.connect(copy / FILE)) as database, database:
         best = sceneseek.search(text="a castle", library=copy)[0].results[0].path
         same = "fingerprint, embeddings, objects, relations, cameras"
         database.execute(
-            f"UPDATE scenes SET ({same}) = (SELECT {same} FROM scenes WHERE path = ?) WHERE rowid % 2",
+            f"UPDATE scenes SET ({same}) = (SELECT {same} FROM scenes WHERE path = ?)"
+            " WHERE rowid % 2",
             [best.encode()],
         )
     assert len(assert_same(copy, text="a castle")[0].paths) >= SCENES // 2

@@ -1,5 +1,9 @@
--- Which scenes have changed, so that a large library's catalogue need not be made again each time.
+-- What format 3 added to schema.sql, for large libraries.
 
+-- An update reads these columns of every scene, and would otherwise pass through all the blobs.
+CREATE INDEX origins ON scenes (path, stamp, recipe, fingerprint, up, mount);
+
+-- Which scenes have changed, so that a large library's catalogue need not be made again each time.
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY,
     scene INTEGER,  -- its rowid
