@@ -1,6 +1,6 @@
 """Naming the things of a scene from their portraits, their regions, YOLO and node names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +26,7 @@ SMALLEST = 0.04  # storeys: 10 cm in a room
 # The most prominent distinct shapes get portraits: in a room, as many as are furniture-sized.
 OUTDOOR_PORTRAITS, ROOM_PORTRAITS, FURNITURE = 3, (14, 40), 0.12
 LEGIBLE = 1.0  # patches that a thing without a portrait must cover, over all views
+WELL_SHOWN = 2 * LEGIBLE
 YOLO_WEIGHT, NAME_WEIGHT = 3.0, 8.0  # logits
 KEPT, OWN_CLASS = 0.4, 0.5
 
@@ -60,12 +61,17 @@ def pooled(
 def shows_more(
     renderer: Renderer, things: Things, views: Sequence[View], cameras: Sequence[Camera]
 ) -> bool:
-    """Whether a glance through the cameras meets a thing that is legible, and in no view yet."""
-    shown = np.concatenate([things.of_face[view.face].ravel() for view in views])
-    unseen = np.bincount(shown + 1, minlength=len(things.boxes) + 1)[1:] == 0
-    glances = (things.of_face[renderer.view(camera, 4 * GRID).face].ravel() for camera in cameras)
-    patches = sum((np.bincount(g + 1, minlength=len(unseen) + 1)[1:] / 16 for g in glances), 0.0)
-    return bool((unseen & (patches >= LEGIBLE)).any())
+    """Whether a glance through the cameras meets a thing that the views do not yet show well."""
+
+    def patches(some: Iterable[View]) -> np.ndarray:
+        total = np.zeros(len(things.boxes) + 1)
+        for view in some:
+            pixels = things.of_face[view.face].ravel() + 1
+            total += np.bincount(pixels, minlength=len(total)) * GRID**2 / len(pixels)
+        return total[1:]
+
+    glanced = patches(renderer.view(camera, 4 * GRID) for camera in cameras)
+    return bool(((glanced > 0) & (patches(views) < WELL_SHOWN)).any())
 
 
 def view_bits(patches: np.ndarray) -> int:

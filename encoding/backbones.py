@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from PIL import Image
 from safetensors.torch import load_file
-from torchvision import models
 
 from ..runtime.device import has_bfloat16, loaded_once
 from ..runtime.errors import ModelError, cause
@@ -69,6 +68,8 @@ def batch_of(pictures: list[np.ndarray]) -> torch.Tensor:
 
 def cut(architecture: str, state: State) -> tuple[Any, Any]:
     """The network without its last layer, and that layer."""
+    from torchvision import models  # which takes seconds
+
     last = "fc" if "fc.bias" in state else "classifier.6"
     with torch.device("meta"):  # spares drawing random weights
         network = models.get_model(architecture, num_classes=len(state[f"{last}.bias"]))
@@ -80,7 +81,9 @@ def cut(architecture: str, state: State) -> tuple[Any, Any]:
 
 def published(architecture: str) -> State:
     if architecture == "alexnet":
-        return dict(models.AlexNet_Weights.DEFAULT.get_state_dict(progress=False))
+        from torchvision.models import AlexNet_Weights
+
+        return dict(AlexNet_Weights.DEFAULT.get_state_dict(progress=False))
     silence_telemetry()
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 

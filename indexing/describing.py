@@ -82,7 +82,8 @@ class Describer:
                 height = plan.wall_height
             # In a room every view helps to name the objects, and a published rig is kept whole.
             if (
-                height is None
+                left
+                and height is None
                 and self.settings.views == Settings.views
                 and is_decided(classify_views(embeddings, self.prototypes), len(left))
                 and not shows_more(renderer, things_at(height), views, left)

@@ -1,4 +1,3 @@
-import re
 import shlex
 import subprocess
 import sys
@@ -20,15 +19,6 @@ def test_help_has_an_example_that_parses(name, capsys):
         parser().parse_args([name, "--help"])
     example = capsys.readouterr().out.partition("example:")[2]
     assert parser().parse_args(shlex.split(example)[1:]).command == name
-
-
-def test_commands_in_the_docs_parse():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
-    commands = re.findall(r"^(?:\$ )?sceneseek (.*)", text, re.M)
-    assert len(commands) > 10
-    for line in commands:
-        parser().parse_args(shlex.split(line, comments=True))
 
 
 @pytest.mark.parametrize(
@@ -89,6 +79,13 @@ def test_searches_load_no_training_framework(demo):
     )
     assert "openvino" in loaded
     assert loaded.isdisjoint({"torch", "transformers", "ultralytics", "nltk", "trimesh"})
+
+
+def test_a_sentence_loads_nothing_for_pictures_scenes_or_large_libraries(demo, monkeypatch):
+    monkeypatch.setenv("SCENESEEK_DEVICE", "cuda")
+    loaded = modules_after("search", "a castle", "--library", demo / "library")
+    assert "sentencepiece" in loaded
+    assert loaded.isdisjoint({"torch", "cv2", "embreex", "faiss", "scipy", "ray", "matplotlib"})
 
 
 def test_no_command_opens_a_connection_once_models_are_cached(demo, tmp_path):

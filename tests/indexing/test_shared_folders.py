@@ -147,11 +147,11 @@ def test_after_a_full_disk_indexing_goes_on(command, demo, gallery, tmp_path):
     assert np.allclose(sceneseek.open_library(tmp_path).embeddings, gallery.embeddings, atol=2e-3)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_released_library_opens_whole_and_takes_more(scenes, tmp_path, version):
     """Made from three demo scenes, with labels and with own words."""
     library = shutil.copytree(Path(__file__).parent / f"format_{version}", tmp_path / "lib")
-    for stored in (version, 2):
+    for stored in (version, 3):
         assert sqlite3.connect(library / "library.sqlite").execute(
             "PRAGMA user_version"
         ).fetchone() == (stored,)
