@@ -21,7 +21,7 @@ PAGES = [
 SCENES = {
     "loft.glb": "living_room",
     "room.glb": "kitchen",
-    "rooms/a.glb": "bathroom",
+    "rooms/a.glb": "bedroom",
     "home/downloads/loft.glb": "living_room",
     "home/scenes/castle.glb": "castle",
     "home/scenes/2024/bedroom.glb": "bedroom",
@@ -61,7 +61,8 @@ def test_the_readme_lists_every_page():
 def test_links_lead_somewhere(page):
     for link in re.findall(r"\]\((?!https?:)([^)]*)\)", page.read_text()):
         file, _, anchor = link.partition("#")
-        assert (target := page.parent / file if file else page).exists(), link
+        target = page.parent / file if file else page
+        assert target.exists(), link
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], (
             link
