@@ -7,7 +7,6 @@ from ..experiments.labels import place_names
 from ..indexing.finding import absolute
 from ..indexing.library import opened
 from ..indexing.record import Settings
-from ..ontology.lexicon import Lexicon
 from ..ontology.own_words import extended
 from ..ontology.vocabulary import PLACE, Entry
 from ..runtime.errors import UsageError
@@ -32,7 +31,7 @@ def correct(scene: PathLike, *, class_: str | None, library: PathLike) -> Correc
     with opened(library, write=True) as store:
         if class_ not in (None, "none"):
             known = store.prototypes()
-            (name,) = place_names([str(class_)], Lexicon(known.vocabulary)).values()
+            (name,) = place_names([str(class_)], known.lexicon).values()
             words = extended(known.vocabulary, [Entry(PLACE, name, "")])
             store.configure(store.settings() or Settings(), Prototypes(words, known.own))
         store.annotate("corrected", {path: name})

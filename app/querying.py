@@ -1,6 +1,7 @@
 """From what the user asks to rankings: the one way that the command, Python and the page share."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +20,7 @@ from ..retrieval.ranking import Ranking
 from ..runtime.engine import engine_for
 from ..runtime.errors import UsageError
 from ..runtime.output import PathLike
+from ..runtime.parallel import one_blas_thread
 from ..scenes.formats import READERS
 from ..scenes.pictures import picture_of, read_picture
 from .reports import OnError, each
@@ -66,13 +68,19 @@ def queries(
     up: str | None = None,
 ) -> Iterator[Query]:
     if not images and scene is None:
-        yield text_query(text or "", gallery.lexicon, gallery.prototypes)
+        with one_blas_thread():
+            query = text_query(text or "", gallery.lexicon, gallery.prototypes)
+        yield query
         return
     items = [*images, scene] if scene else images
     engine, detector = engine_for(len(items)), weights.recorded(gallery.settings.detector)
     prototypes, settings = gallery.prototypes, replace(gallery.settings, detector=detector)
 
     def query_of(item: Picture) -> Query:
+        with one_blas_thread() if engine.streams == 1 else nullcontext():
+            return seen_in(item)
+
+    def seen_in(item: Picture) -> Query:
         if isinstance(item, Image.Image | np.ndarray):
             pixels = picture_of(item) if isinstance(item, Image.Image) else item
             return picture_query("picture", pixels, prototypes, detector, engine)

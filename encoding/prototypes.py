@@ -1,12 +1,13 @@
 """One text embedding for each place and object: the classifier that needs no training."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from ..ontology.english import with_article
+from ..ontology.lexicon import Lexicon
 from ..ontology.vocabulary import OBJECT, PLACE, Entry, Vocabulary
 from .encoder import text_encoder, unit
 
@@ -67,6 +68,10 @@ class Prototypes:
         # What any render says of each place, whatever it shows: bare ones lean to "corridor".
         self.render_bias = self.places @ table["clutter"]
         self.blanks = table["blanks"].astype(np.float32)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary)
 
     def classify(self, embeddings: np.ndarray) -> np.ndarray:
         """(embeddings, places) probabilities."""

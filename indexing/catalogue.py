@@ -16,63 +16,22 @@ from numpy.typing import ArrayLike
 
 from ..runtime.digest import digest
 from ..runtime.errors import LibraryError
+from ..runtime.memory import free_memory
 from ..semantic.occurrence import Occurrence, lesk_prior
 from .codes import Codes
 from .collection import Collection
-from .columns import NTH, Columns, mapped
+from .columns import NTH, Columns
 from .gallery import Gallery
 from .library import opened
 from .paths import Paths
 from .snapshots import kept
+from .tables import Snapshot, Votes
 
 FOLDER = "catalogue"
 VERSION = 1  # raise it when the tables, or anything that they are derived by, change
 MOST_FRESH = 2000
 LOST = "Scenes have been removed from {} since it was opened. Open it again."
-MOST_IN_MEMORY = 200_000  # scenes, which take about 10 GB there
-
-
-class Votes:
-    def __init__(self, folder: Path) -> None:
-        self.classes, tables = mapped(folder / "classes"), (folder / "profiles", folder / "shares")
-        self.profiles, self.shares = (Codes(table, len(self.classes)) for table in tables)
-        self.notable_profiles, self.notable_shares = (Columns(t, len(self.classes)) for t in tables)
-
-
-class Snapshot:
-    """Its tables have a row for each slot."""
-
-    def __init__(self, folder: Path) -> None:
-        self.paths, self.votes = Paths.read(folder), Votes(folder)
-        (
-            self.ids,
-            self.given,
-            self.copy_keys,
-            self.view_counts,
-            self.cell_views,
-            self.cell_presence,
-        ) = (
-            mapped(folder / name)
-            for name in ("ids", "given", "copies", "views", "looks", "holdings")
-        )
-        self.rooms, self.objects, self.links, self.cells = (
-            Columns(folder / name, len(self.ids)) for name in ("rooms", "objects", "links", "cells")
-        )
-        self.view_ends = np.cumsum(self.view_counts)
-        self.views = Codes(folder / "views", self.view_ends[-1])
-        self.presence = Codes(folder / "presence", len(self.ids))
-
-    def best_cell(self, of_cells: np.ndarray) -> np.ndarray:
-        """For each slot, the highest value among the cells of its views."""
-        best = of_cells.take(self.cells[0][1], mode="wrap")  # which checks no bounds
-        values = np.empty_like(best)
-        for slots, cells in map(self.cells.__getitem__, self.cells.keys[1:]):
-            own = of_cells.take(cells, out=values[: len(cells)], mode="wrap")
-            if len(slots) == len(best):
-                np.maximum(best, own, out=best)
-            else:
-                np.maximum.at(best, slots, own)
-        return best
+RECORD_BYTES = 50_000  # in a gallery, with what is derived from it
 
 
 class Catalogue(Collection):
@@ -115,13 +74,9 @@ class Catalogue(Collection):
         return kept(self.folder / FOLDER, fits, write, Snapshot)
 
     def warm_up(self) -> None:
-        for codes in (
-            self.snapshot.views,
-            self.snapshot.presence,
-            self.votes.profiles,
-            self.votes.shares,
-        ):
-            codes.load()
+        for table in (*vars(self.snapshot).values(), *vars(self.votes).values()):
+            if isinstance(table, Codes | Columns):
+                table.load()
 
     def _fetch(self, ids: list[int]) -> Gallery | None:
         return self._blank.fetched(self._library, ids)
@@ -193,10 +148,8 @@ class Catalogue(Collection):
         holders = (self.snapshot.objects[kind * NTH][0] for kind in range(len(prior)))
         counts = np.array([np.bincount(classes[own], minlength=places + 1)[:-1] for own in holders])
         if self._fresh:
-            holds = self._fresh.presence > 0
-            counts = (
-                counts + Occurrence.count(holds, self.classes[self.fresh_numbers], prior).counts
-            )
+            holds, own = self._fresh.presence > 0, self.classes[self.fresh_numbers]
+            counts = counts + Occurrence.count(holds, own, prior).counts
         return Occurrence(counts.astype("f4"), np.bincount(self.classes, minlength=places), prior)
 
     @cached_property
@@ -214,11 +167,10 @@ class Catalogue(Collection):
 
     @cached_property
     def whole(self) -> Gallery:
-        if len(self) > MOST_IN_MEMORY:
+        if (needed := RECORD_BYTES * len(self)) > free_memory():
             raise LibraryError(
-                f"This method or model needs every record in memory, for at most {MOST_IN_MEMORY:,}"
-                f" scenes; {self.folder} has {len(self):,}. Use semantic, cosine or the library's"
-                " own drf."
+                f"This method or model needs all of {self.folder} in memory, and {needed / 1e9:.0f}"
+                " GB are not free. Use semantic, cosine or the library's own drf."
             )
         return Gallery.open(self.folder)
 

@@ -39,7 +39,7 @@ def cluster_at(address: str) -> Iterator[Runner]:
         if address != "auto":  # Ray itself would go on trying for minutes
             socket.create_connection(host_and_port(address), CONNECT_SECONDS).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-    except (OSError, RuntimeError, ValueError) as error:
+    except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise ClusterError(f"Cannot join the Ray cluster at {address}: {cause(error)}.") from None
     try:
         with redirect_stdout(sys.stderr):  # where Ray tells of a worker that died

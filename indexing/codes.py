@@ -1,16 +1,16 @@
 """Vectors on disk in faiss's scalar codes, multiplied with a query without being decoded."""
 
-import weakref
 from pathlib import Path
 from typing import Any
 
 import faiss
 import numpy as np
 
+from .columns import loaded
+
 LANES = 16  # faiss uses SIMD only for a multiple of this width
 BLOCK = 400_000  # bytes that are gathered at once, and stay in the cache
 BYTE, HALF = faiss.ScalarQuantizer.QT_8bit, faiss.ScalarQuantizer.QT_fp16
-_loaded: weakref.WeakValueDictionary[str, np.ndarray] = weakref.WeakValueDictionary()
 
 
 def padded(vectors: np.ndarray) -> np.ndarray:
@@ -36,19 +36,14 @@ class CodeWriter:
 class Codes:
     def __init__(self, stem: Path, count: int) -> None:
         self._index = faiss.deserialize_index(np.fromfile(stem.with_suffix(".faiss"), np.uint8))
-        self._file = stem.with_suffix(".codes").open("rb")  # outlasts the folder's removal
-        weakref.finalize(self, self._file.close)
-        self._codes = np.asarray(np.memmap(self._file, mode="r")).reshape(
+        self._name = stem.with_suffix(".codes")
+        self._codes = np.asarray(np.memmap(self._name, mode="r")).reshape(
             count, self._index.code_size
         )
         self._scanners: list[Any] = []  # used again, for faiss's bindings cannot free one
 
     def load(self) -> None:
-        """Into memory, where scattered rows are read twice as fast, and never wait for the disk."""
-        if (codes := _loaded.get(self._file.name)) is None:
-            self._file.seek(0)
-            codes = _loaded[self._file.name] = np.fromfile(self._file, np.uint8)
-        self._codes = codes.reshape(self._codes.shape)
+        self._codes = loaded(self._name, self._codes)
 
     def _scanner(self, vector: np.ndarray) -> Any:
         try:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -64,9 +63,9 @@ class Collection(ABC):
             self._memo[key] = make()
         return self._memo[key]
 
-    @cached_property
+    @property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.vocabulary)
+        return self.prototypes.lexicon
 
     def class_of(self, scene: int) -> str:
         return self.vocabulary.places[self.classes[scene]].name

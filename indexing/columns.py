@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -9,10 +10,26 @@ AT_ONCE = 2000  # scenes whose records are in memory during a pass over them all
 NTH = 100  # an object's key is its kind times this, and its rank by score in the scene
 PARTS = ("keys", "starts", "scenes", "values")
 Entries = tuple[np.ndarray, np.ndarray, np.ndarray]  # keys, scenes and values
+_loaded: WeakValueDictionary[Path, np.ndarray] = WeakValueDictionary()
 
 
 def mapped(file: Path) -> np.ndarray:
     return np.asarray(np.load(file.with_suffix(".npy"), mmap_mode="r"))
+
+
+def loaded(file: Path, table: np.ndarray) -> np.ndarray:
+    """In memory, scattered rows are read twice as fast and never wait for the disk.
+
+    `table` is mapped from the end of `file`. Whoever loads that meanwhile shares the copy.
+    """
+    if (copy := _loaded.get(file)) is not None:
+        return copy
+    try:
+        values = np.fromfile(file, table.dtype, offset=file.stat().st_size - table.nbytes)
+    except FileNotFoundError:  # replaced, or temporary; the mapping still holds
+        return table
+    copy = _loaded[file] = values.reshape(table.shape)
+    return copy
 
 
 def write_columns(stem: Path, blocks: Sequence[Entries]) -> None:
@@ -30,7 +47,11 @@ class Columns:
         self.keys, self._starts, self._scenes, self._values = (
             mapped(Path(f"{stem}-{part}")) for part in PARTS
         )
-        self._count = count
+        self._stem, self._count = stem, count
+
+    def load(self) -> None:
+        self._scenes = loaded(Path(f"{self._stem}-scenes.npy"), self._scenes)
+        self._values = loaded(Path(f"{self._stem}-values.npy"), self._values)
 
     def __getitem__(self, key: int) -> tuple[np.ndarray, np.ndarray]:
         first, end = self.keys.searchsorted(np.array([key, key + 1], self.keys.dtype))

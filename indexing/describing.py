@@ -15,7 +15,6 @@ from ..detection.wholes import wholes
 from ..detection.yolo import yolo
 from ..encoding.encoder import WIDTH, PictureEncoder, picture_encoder, picture_folder, squared
 from ..encoding.prototypes import Prototypes
-from ..ontology.lexicon import Lexicon
 from ..runtime.device import precision
 from ..runtime.engine import ALONE, Engine
 from ..runtime.errors import InputError, SceneSeekError, cause
@@ -38,7 +37,7 @@ class Describer:
     def __init__(self, settings: Settings, prototypes: Prototypes, engine: Engine = ALONE) -> None:
         self.settings, self.prototypes, self.engine = settings, prototypes, engine
         self._rig = rig_named(settings.views)
-        self.lexicon = Lexicon(prototypes.vocabulary) if settings.use_names else None
+        self.lexicon = prototypes.lexicon if settings.use_names else None
 
     @property
     def encoder(self) -> PictureEncoder:

@@ -113,7 +113,7 @@ class Gallery(Collection):
         """With a vocabulary that has gained places."""
         if prototypes is self.prototypes:
             return self
-        other = self.untrained._copy("lexicon")
+        other = self.untrained._copy()
         other.prototypes, other.vocabulary = prototypes, prototypes.vocabulary
         return other.subset(range(len(self)))
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass
@@ -111,7 +112,7 @@ class Origin:
 class Library:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
-        self.version = FORMAT
+        self.version, self._turn = FORMAT, threading.Lock()  # a server's threads share a reader
         self.moved = False  # along with its scenes, since it was last written
 
     def _moves(self) -> list[tuple[bytes, str, bytes]]:
@@ -183,7 +184,7 @@ class Library:
         self._database.commit()
 
     def _all(self, query: str, *values: object) -> list[tuple]:
-        with reporting(self.folder):
+        with self._turn, reporting(self.folder):
             return self._database.execute(query, values).fetchall()
 
     def rows(self, columns: str, limit: int = -1) -> list[tuple]:

@@ -102,7 +102,7 @@ def update(
         run.describe(first, runner or here)
         run.describe([path for some in run.without_copies(copies) for path in some], runner or here)
     finally:
-        lexicon = Lexicon(prototypes.vocabulary) if settings.use_names and unnamed else None
+        lexicon = prototypes.lexicon if settings.use_names and unnamed else None
         library.annotate("given", given)
         library.annotate("named", {path: place_in_name(path, lexicon) for path in unnamed})
         library.set(NAMED, naming)

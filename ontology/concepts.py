@@ -20,7 +20,6 @@ DATA = Path(__file__).parent / "data"
 TABLE = DATA / "concepts.json"
 COMMON_SENSES = 3  # a word that lists the synset later than this seldom means it
 OWN_WEIGHT = 3  # a synset's own words count more than its neighbours'
-KINSHIP = 3  # steps through the taxonomy
 FUNCTION_WORDS = frozenset(
     """about all also and any are been being but can each especially esp etc for from had has have
     her him his into its may more most not often one only other our out over she some something
@@ -49,17 +48,6 @@ def derive(synsets: Iterable[str]) -> dict[str, Concept]:
         wanted = [synset_named(name) for name in synsets]
         above = [ancestor for synset in wanted for ancestor in synset.closure(parents)]
         return {s.name(): describe(s, s in wanted) for s in dict.fromkeys([*wanted, *above])}
-
-
-def related_words(word: str) -> list[str]:
-    """A noun's synonyms, then ever more distant kin. Never downloads WordNet."""
-    with LOCK:
-        rings = [wordnet(download=False).synsets(word.strip().replace(" ", "_"), "n")]
-        for _ in range(KINSHIP):
-            rings.append(
-                [kin for s in rings[-1] for kin in parents(s) + sorted(s.hyponyms())][:500]
-            )
-        return [lemma for ring in rings for synset in ring for lemma in synset.lemma_names()]
 
 
 def senses(word: str) -> list[str]:

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..runtime.errors import ModelError, UsageError
-from .concepts import related_words
+from ..runtime.errors import UsageError
+from .kin import kin_of
 from .lesk import lesk
 from .vocabulary import OBJECT, PLACE, Entry, Vocabulary
 
@@ -43,6 +43,11 @@ def spelling(phrase: str) -> str:
     """The key of a phrase: "school house", "Schoolhouse" and "school_house" have the same."""
     letters = unicodedata.normalize("NFD", "".join(words_of(phrase)))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def singulars(key: str) -> list[str]:
+    """The word itself, and what it may be the plural of."""
+    return [key] + [key.removesuffix(end) + to for end, to in ENDINGS if key.endswith(end)]
 
 
 class Lexicon:
@@ -85,9 +90,9 @@ class Lexicon:
 
     def senses(self, phrase: str, kind: str | None = None) -> list[Sense]:
         """What a word or phrase, singular or plural, can mean; the most direct sense first."""
-        key = spelling(phrase)
-        forms = [key] + [key.removesuffix(end) + to for end, to in ENDINGS if key.endswith(end)]
-        found = [sense for form in forms for sense in self._senses.get(form, [])]
+        found = [
+            sense for form in singulars(spelling(phrase)) for sense in self._senses.get(form, [])
+        ]
         found = [sense for sense in found if kind in (None, sense.kind)]
         return sorted(found, key=lambda sense: (sense.directness, -len(sense.members)))
 
@@ -113,16 +118,22 @@ class Lexicon:
             " Add words of your own with index --vocabulary."
         )
 
+    def surely(self, phrase: str) -> list[tuple[str, str]]:
+        """The kind and name of the place, and of the object, that it is a name or lemma of."""
+        first = (sense for kind in (PLACE, OBJECT) for sense in self.senses(phrase, kind)[:1])
+        return [(sense.kind, sense.name) for sense in first if sense.directness <= LEMMA]
+
     def nearest(self, phrase: str, kind: str | None = None, count: int = 3) -> list[str]:
-        """Known words: near in WordNet, if it is installed and has the word, else in spelling."""
-        known = [key for key in self._senses if self.senses(key, kind)]
-        try:
-            kin = (sense for word in related_words(phrase) for sense in self.senses(word, kind)[:1])
-            near = [sense.name for sense in kin if sense.directness <= LEMMA][:count]
-        except ModelError:
-            near = []
-        spelt = difflib.get_close_matches(spelling(phrase)[:60], known, count, cutoff=0)
-        return list(dict.fromkeys(near + [self._phrases[key] for key in spelt]))[:count]
+        """Known words: near in WordNet, if it has the word, and then in spelling."""
+        kin = (word for form in singulars(spelling(phrase)) for word in kin_of(form))
+        near = [name for word in kin for own, name in self.surely(word) if kind in (None, own)]
+        if len(set(near)) < count:
+            known = [
+                key for key, own in self._senses.items() if kind in {None, *(s.kind for s in own)}
+            ]
+            spelt = difflib.get_close_matches(spelling(phrase)[:60], known, count, cutoff=0)
+            near += [self._phrases[key] for key in spelt]
+        return list(dict.fromkeys(near))[:count]
 
     def mentioned(self, name: str, kind: str) -> Sense | None:
         """What a file's or node's name says that it is: the last, longest known phrase in it."""

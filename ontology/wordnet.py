@@ -16,7 +16,7 @@ LOCK = threading.RLock()  # NLTK's reader seeks in shared files: hold this while
 
 
 @cache
-def wordnet(download: bool = True) -> Any:
+def wordnet() -> Any:
     """NLTK's reader over NLTK's own copy or Debian's, downloading the former if neither is here."""
     import nltk
     from nltk.corpus.reader import WordNetCorpusReader
@@ -40,7 +40,7 @@ def wordnet(download: bool = True) -> Any:
 
     ours = str(cache_folder() / "nltk_data")
     nltk.data.path += [ours, str(DEBIAN_FOLDER)]  # NLTK opens nothing outside these folders
-    if find() is None and download:
+    if find() is None:
         nltk.download("wordnet", download_dir=ours, quiet=True, print_error_to=io.StringIO())
     if (root := find()) is None:
         raise ModelError(

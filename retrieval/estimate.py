@@ -1,5 +1,7 @@
 """A method's scores from a catalogue's tables alone: rough for every slot, or close for some."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from ..indexing.catalogue import Catalogue, Snapshot
@@ -19,6 +21,7 @@ from .semantic import Semantic
 
 WORTH_A_THREAD = 2000  # scenes
 FAINT = 0.01  # a class that weighs less is left out of the rough scores
+FAINT_IN_TEXT = 0.04  # where the views' cells are further off than that anyway
 
 
 class Estimate:
@@ -30,37 +33,50 @@ class Estimate:
         # Weights for the tables of the same names.
         self.profiles, self.shares = np.zeros((2, len(words.places)), np.float32)
         self.presence = np.zeros(len(words.objects), np.float32)
-        self.asked = np.broadcast_to(np.float32(0), len(self.snapshot.ids))
-        if isinstance(method, Cosine):
-            return
-        self.profiles += method.wanted_classes(query, catalogue)
-        for place, weight in method.wide_places(query):
-            self.shares[list(place.sense.members)] += weight
-        np.put(self.presence, *method.wanted_objects(query, catalogue))
-        for mention in query.reading.objects:
-            self.add(mention, method.asked, object_strength(mention, self.snapshot, words))
-        for link in query.reading.links:
-            self.add(link, method.relations, link_strength(link, self.snapshot, words))
+        if isinstance(method, Semantic):
+            self.profiles += method.wanted_classes(query, catalogue)
+            for place, weight in method.wide_places(query):
+                self.shares[list(place.sense.members)] += weight
+            np.put(self.presence, *method.wanted_objects(query, catalogue))
+        with ThreadPoolExecutor(1) as beside:
+            of_cells = beside.submit(self.of_cells)
+            self.asked = self.of_requests(words)
+            self.rough = self.of_classes()
+            self.rough += of_cells.result()
 
-    def add(self, asked: Mention | Link, weight: float, strength: np.ndarray) -> None:
-        if asked.negated:
-            np.subtract(1, strength, out=strength)
-        strength *= weight
-        self.asked = np.add(strength, self.asked, out=strength)
+    def of_requests(self, words: Vocabulary) -> np.ndarray:
+        """The terms for the objects and relations that the sentence names, which are exact."""
+        method, reading, snapshot = self.method, self.query.reading, self.snapshot
+        total = np.broadcast_to(np.float32(0), len(snapshot.ids))
+        if isinstance(method, Cosine):
+            return total
+        requests: list[Mention | Link] = [*reading.objects, *reading.links]
+        for asked in requests:
+            if isinstance(asked, Link):
+                weight, strength = method.relations, link_strength(asked, snapshot, words)
+            else:
+                weight, strength = method.asked, object_strength(asked, snapshot, words)
+            if asked.negated:
+                np.subtract(1, strength, out=strength)
+            strength *= weight
+            total = np.add(strength, total, out=strength)
+        return total
 
     def of_views(self, cosines: Cosines) -> np.ndarray | float:
         return sum(terms.values[:, 0] for terms in self.method.view_terms(self.query, cosines))
 
-    def rough(self) -> np.ndarray:
+    def of_cells(self) -> np.ndarray:
         """A view is taken for the mean of its cell, and so are the objects that go with it."""
-        snapshot, votes = self.snapshot, self.votes
-        of_cells = snapshot.cell_presence @ self.presence
-        of_cells += self.of_views(lambda vectors: snapshot.cell_views @ vectors.T)
-        total = snapshot.best_cell(of_cells)
-        total += self.asked
-        tables = votes.notable_profiles, votes.notable_shares
+        snapshot = self.snapshot
+        values = snapshot.cell_presence @ self.presence
+        return snapshot.best_cell(values + self.of_views(lambda v: snapshot.cell_views @ v.T))
+
+    def of_classes(self) -> np.ndarray:
+        """With the requests."""
+        total, faint = self.asked.copy(), FAINT if self.query.sentence is None else FAINT_IN_TEXT
+        tables = self.votes.notable_profiles, self.votes.notable_shares
         for table, weights in zip(tables, (self.profiles, self.shares), strict=True):
-            table.add_to(total, used := np.flatnonzero(abs(weights) > FAINT), weights[used])
+            table.add_to(total, used := np.flatnonzero(abs(weights) > faint), weights[used])
         return total
 
     def close(self, slots: np.ndarray) -> np.ndarray:

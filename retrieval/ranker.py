@@ -63,20 +63,15 @@ class Ranker(Generic[Scenes]):
         """`query` is as `seen` gave it."""
         scenes: Any = self.gallery
         method, allowed = self.method, filters.passed(scenes)
-        if isinstance(scenes, Gallery):
+        if not has_first_stage(method):
             return rank(query, scenes, method, allowed, top)
-        from .shortlist import exact_shortlists, shortlist
-
-        assert has_first_stage(method)
         with nullcontext() if exact else one_blas_thread():
-            if not allowed.any():
-                chosen = np.zeros(1, int)
-            elif exact:
-                (chosen,) = exact_shortlists([query], scenes, method, allowed, top)
-            else:
-                chosen = shortlist(query, scenes, method, allowed, top)
-            part = scenes.part(chosen)
-            return rank(query, part, method, filters.passed(part), top)
+            if not isinstance(scenes, Gallery):
+                from .shortlist import candidates
+
+                scenes = candidates(query, scenes, method, allowed, top, exact)
+                allowed = filters.passed(scenes)
+            return rank(query, scenes, method, allowed, top)
 
     def seen(self, query: Query) -> Query:
         return self.described([query])[0] if len(query.looks) else query

@@ -23,9 +23,24 @@ FIRST, MOST = 3000, 30_000  # scenes that get a close estimate
 PER_RESULT = 30  # and more, for a long list
 PICTURES = 2  # times as many for a picture, beside whose networks that is little time
 MARGIN = 1.5  # times the largest error seen in a rough score
-SPARE = 20  # candidates beyond those asked for
+SPARE = 10  # candidates beyond those asked for
 SAMPLED = 64  # one rough score in so many is enough to tell where the best begin
 CELL_SPREAD = 0.1  # how much nearer to a query than its cell's mean a view can be
+
+
+def candidates(
+    query: Query,
+    catalogue: Catalogue,
+    method: Semantic | Cosine,
+    allowed: np.ndarray,
+    top: int,
+    exact: bool,
+) -> Gallery:
+    if not allowed.any():
+        return catalogue.locate(0)[0]  # a gallery cannot be empty
+    if exact:
+        return catalogue.part(*exact_shortlists([query], catalogue, method, allowed, top))
+    return catalogue.part(shortlist(query, catalogue, method, allowed, top))
 
 
 def shortlist(
@@ -33,14 +48,12 @@ def shortlist(
 ) -> np.ndarray:
     """With all their identical copies."""
     estimate, left = Estimate(query, catalogue, method), catalogue.by_slot(allowed).copy()
-    rough, snapshot, extra = estimate.rough(), catalogue.snapshot, PER_RESULT * top
+    rough, snapshot, extra = estimate.rough, catalogue.snapshot, PER_RESULT * top
     scenes, scores, surprise = np.empty(0, int), np.empty(0), 0.0
     if fresh := catalogue.fresh:
         own = allowed[catalogue.fresh_numbers]
-        scenes, scores = (
-            catalogue.fresh_numbers[own],
-            scores_of(method.terms(query, fresh), fresh)[own],
-        )
+        scenes = catalogue.fresh_numbers[own]
+        scores = scores_of(method.terms(query, fresh), fresh)[own]
 
     def examine(slots: np.ndarray) -> np.ndarray:
         """The leaders so far."""
@@ -48,21 +61,25 @@ def shortlist(
         if len(slots):
             close, left[slots] = estimate.close(slots), False
             surprise = max(surprise, (close - rough[slots]).max())
-            scenes, scores = (
-                np.append(scenes, catalogue.numbers_of(slots)),
-                np.append(scores, close),
-            )
+            scenes = np.append(scenes, catalogue.numbers_of(slots))
+            scores = np.append(scores, close)
         return leaders(scenes, scores, catalogue, top + SPARE)
 
+    if np.count_nonzero(left) <= MOST:
+        best = examine(np.flatnonzero(left))
+        return catalogue.with_copies(scenes[best])
     if len(query.looks):  # the view term is nothing for most scenes, and decisive for a few
-        near = (snapshot.cell_views @ query.looks.T).max(axis=1)
-        if near.max() > SAME_SCENE - CELL_SPREAD:
-            examine(best_of(snapshot.best_cell(near), left, MOST + extra))
+        cells = snapshot.cell_views
+        cosines = (cells @ query.looks.T).max(axis=1)
+        count = MOST if cosines.max() > SAME_SCENE - CELL_SPREAD else FIRST
+        nearness = cosines - np.einsum("cx,cx->c", cells, cells) / 2
+        examine(best_of(snapshot.best_cell(nearness), left, count + extra))
     pool = best_of(rough, left, count := MOST * (PICTURES if len(query.looks) else 1) + extra)
     best = examine(pool[best_of(rough[pool], left[pool], FIRST + extra)])
-    # Those that would make the list, if their rough scores were as far off as they may be.
-    least = scores[best[top - 1]] - MARGIN * surprise if len(best) == top + SPARE else -np.inf
-    best = examine(pool[left[pool] & (rough[pool] >= least)])
+    for size in (3 * FIRST, len(pool)):
+        # Those that would make the list, if their rough scores were as far off as they may be.
+        least = scores[best[top - 1]] - MARGIN * surprise if len(best) == top + SPARE else -np.inf
+        best = examine(pool[best_of(rough[pool], left[pool] & (rough[pool] >= least), size)])
     while len(best) < top + SPARE and left.any():  # copies of a few scenes took all the places
         best = examine(best_of(rough, left, count := 4 * count))
     return catalogue.with_copies(scenes[best])

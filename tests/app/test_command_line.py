@@ -83,9 +83,9 @@ def test_searches_load_no_training_framework(demo):
 
 def test_a_sentence_loads_nothing_for_pictures_scenes_or_large_libraries(demo, monkeypatch):
     monkeypatch.setenv("SCENESEEK_DEVICE", "cuda")
-    loaded = modules_after("search", "a castle", "--library", demo / "library")
+    loaded = modules_after("search", "a castle with a harpsichord", "--library", demo / "library")
     assert "sentencepiece" in loaded
-    assert loaded.isdisjoint({"torch", "cv2", "embreex", "faiss", "scipy", "ray", "matplotlib"})
+    assert loaded.isdisjoint({"torch", "cv2", "embreex", "faiss", "scipy", "ray", "nltk"})
 
 
 def test_no_command_opens_a_connection_once_models_are_cached(demo, tmp_path):

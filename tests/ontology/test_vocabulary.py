@@ -1,4 +1,7 @@
+from collections import Counter
+from functools import cache
 from itertools import pairwise
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -6,9 +9,11 @@ from hypothesis import strategies as st
 
 from sceneseek.experiments.cla import read_cla
 from sceneseek.ontology.concepts import TABLE, derive_table
+from sceneseek.ontology.kin import derived, kin_of
 from sceneseek.ontology.lesk import lesk
-from sceneseek.ontology.lexicon import NAME, Lexicon
+from sceneseek.ontology.lexicon import NAME, Lexicon, spelling
 from sceneseek.ontology.vocabulary import OBJECT, PLACE, Vocabulary
+from sceneseek.ontology.wordnet import wordnet
 
 VOCABULARY = Vocabulary()
 LEXICON = Lexicon(VOCABULARY)
@@ -56,5 +61,15 @@ def test_lesk_is_a_cosine_and_paths_follow_hypernyms(first, second):
     assert all(x.synset in y.hypernyms or y.synset in x.hypernyms for x, y in pairwise(path))
 
 
-def test_an_unknown_word_gets_its_wordnet_kin(with_wordnet):
+def test_an_unknown_word_gets_its_wordnet_kin():
     assert LEXICON.nearest("davenport", OBJECT)[0] in ("desk", "sofa")
+    assert "piano" in LEXICON.nearest("Harpsichords")
+
+
+def test_the_shipped_kin_are_what_wordnet_gives(with_wordnet):
+    nouns = sorted(wordnet().all_lemma_names("n"))
+    keys, known, compared = Counter(map(spelling, nouns)), cache(LEXICON.surely), 0
+    for noun in Random(0).sample([noun for noun in nouns if keys[spelling(noun)] == 1], 400):
+        assert kin_of(spelling(noun)) == (derived(noun, known) or [""])
+        compared += any(kin_of(spelling(noun)))
+    assert compared > 30

@@ -183,10 +183,10 @@ def test_where_no_catalogue_can_be_written_it_is_still_searched(copy):
 
 def test_a_trained_model_has_a_first_stage_too(copy, demo, monkeypatch):
     sceneseek.index(demo / "scenes", library=copy, model=MODEL)
-    monkeypatch.setattr(catalogue, "MOST_IN_MEMORY", 1000)
+    monkeypatch.setattr(catalogue, "free_memory", lambda: 10**8)
     assert assert_same(copy, demo / "sketch.png")[0].class_ == "stronghold"
     assert_same(copy, text="a bathroom with a sink")
-    with pytest.raises(sceneseek.SceneSeekError, match="at most 1,000 scenes"):
+    with pytest.raises(sceneseek.SceneSeekError, match="GB are not free"):
         sceneseek.search(demo / "sketch.png", library=copy, method="vgg")
 
 
