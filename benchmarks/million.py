@@ -6,6 +6,7 @@ The records are varied from the real scenes' (see varied.py). It needs 13 GB of 
 import argparse
 import random
 import resource
+import shutil
 import time
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from web import serving
 
 import sceneseek
 from sceneseek.app.querying import queries
+from sceneseek.app.search import as_ranked
+from sceneseek.indexing.catalogue import FOLDER
 from sceneseek.retrieval.ranking import rank
 from sceneseek.retrieval.shortlist import exact_shortlists
 
@@ -67,7 +70,7 @@ def images(query):
 
 
 def timed(search, libraries, query):
-    """The first run is a query that the library has not seen. Each library goes first in turn."""
+    """Once, so that nothing is cached for this very query. Each library goes first in turn."""
     found = {}
     for name in sorted(libraries, reverse=bool(len(str(query)) % 2)):
         start = time.perf_counter()
@@ -101,10 +104,8 @@ def exact_tops(library, everything):
 
 def warm(interface, search, libraries, kinds, exact):
     for library in libraries.values():
-        (
-            search(library, {"text": "a castle"}),
-            search(library, {"image": next(DATA.glob("coco/*.jpg"))}),
-        )
+        for query in {"text": "a castle"}, {"image": min(DATA.glob("coco/*.jpg"))}:
+            search(library, query)
     for kind, own in kinds.items():
         paths, small, large = zip(*(timed(search, libraries, query) for query in own), strict=True)
         recall = np.mean(
@@ -122,6 +123,7 @@ def main(count, blend, noise, folder):
     }
     if not folders["large"].exists():
         vary(real, folders["large"], count, blend, noise, seed=1)
+    shutil.rmtree(folders["large"] / FOLDER, ignore_errors=True)
     photo, rows = kinds["photos"][0]["image"], []
     jobs = {
         "search, writing the catalogue": (run, "search", "a zoo"),
@@ -135,9 +137,10 @@ def main(count, blend, noise, folder):
         rows.append([name, *(f"{one.seconds:.2f}" for one in runs), f"{runs[1].megabytes:.0f}"])
     show(["cold command", "seconds: 100", f"{count:,}", "MB"], rows)
 
-    libraries = {name: sceneseek.open_library(at) for name, at in folders.items()}
     everything = [query for own in kinds.values() for query in own]
-    exact = dict(zip(map(str, everything), exact_tops(libraries["large"], everything), strict=True))
+    tops = exact_tops(as_ranked(folders["large"]), everything)
+    exact = dict(zip(map(str, everything), tops, strict=True))
+    libraries = {name: sceneseek.open_library(at) for name, at in folders.items()}
     rows = list(warm("Python", in_python, libraries, kinds, exact))
     del libraries
     with serving(folders["small"]) as (_, small), serving(folders["large"]) as (server, large):

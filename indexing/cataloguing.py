@@ -19,6 +19,7 @@ from .paths import Paths
 NOTABLE = 0.04  # a smaller share of a class is left out of the sparse tables
 SAMPLED = 24  # times the root of the number of scenes: those whose views place the cells
 CELL_SAMPLE, CELL_WIDTH = 20, 96  # the views per cell, and the dimensions, that they are placed by
+FULL = 4  # columns of cells that every slot has, if need be by a repeat: those are read faster
 PROBES = 4  # groups of cells that are searched for a view's own
 Fetch = Callable[[list[int]], Gallery | None]  # by rowids
 
@@ -154,16 +155,18 @@ class RecordTables(Tables):
         self._presence.add(block.spread(gallery.presence))
         self.note(
             block,
-            views=np.bincount(scenes).astype("i4"),
+            views=(sizes := np.bincount(scenes)).astype("i4"),
             given=gallery.given.astype("i2"),
             copies=gallery.copy_keys,
         )
         nth = np.arange(len(views)) - gallery.view_starts[scenes]
-        first = block.spread(cells[nth == 0])  # also for a dead slot
+        later = nth >= FULL
         slots = np.arange(block.first, block.first + block.size, dtype="i4")
-        self.enter(cells=(np.zeros_like(slots), slots, first))
+        for key in range(FULL):
+            own = np.where(key < sizes, gallery.view_starts + key, gallery.view_starts)
+            self.enter(cells=(np.full_like(slots, key), slots, block.spread(cells[own])))
         self.enter(
-            cells=block.entries(nth[nth > 0].astype("i4"), scenes[nth > 0], cells[nth > 0]),
+            cells=block.entries(nth[later].astype("i4"), scenes[later], cells[later]),
             rooms=block.notable(gallery.rooms),
             objects=block.entries(*ranked_objects(gallery)),
             links=block.entries(*surest_links(gallery)),

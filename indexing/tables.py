@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from .codes import Codes
@@ -36,10 +37,12 @@ class Snapshot:
 
     def best_cell(self, of_cells: np.ndarray) -> np.ndarray:
         """For each slot, the highest value among the cells of its views."""
-        best = of_cells.take(self.cells[0][1], mode="wrap")  # which checks no bounds
+        table = np.zeros(2**16, np.float32)
+        table[: len(of_cells)] = of_cells
+        best = cv2.LUT(self.cells[0][1][None], table)[0]  # a third of the time of NumPy's `take`
         values = np.empty_like(best)
         for slots, cells in map(self.cells.__getitem__, self.cells.keys[1:]):
-            own = of_cells.take(cells, out=values[: len(cells)], mode="wrap")
+            own = cv2.LUT(cells[None], table, values[None, : len(cells)])[0]
             if len(slots) == len(best):
                 np.maximum(best, own, out=best)
             else:

@@ -1,6 +1,6 @@
 """A method's scores from a catalogue's tables alone: rough for every slot, or close for some."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..indexing.catalogue import Catalogue, Snapshot
 from ..indexing.codes import Codes
 from ..indexing.columns import NTH
 from ..ontology.vocabulary import Vocabulary
-from ..runtime.parallel import in_parallel, threads_for
+from ..runtime.parallel import at_once, threads_for
 from ..semantic.relations import PREDICATES, link_key
 from ..semantic.rows import Rows
 from .baselines.cosine import Cosine
@@ -19,7 +19,7 @@ from .reading import Link, Mention
 from .requests import shares_of
 from .semantic import Semantic
 
-WORTH_A_THREAD = 2000  # scenes
+WORTH_A_THREAD = 700  # scenes
 FAINT = 0.01  # a class that weighs less is left out of the rough scores
 FAINT_IN_TEXT = 0.04  # where the views' cells are further off than that anyway
 
@@ -38,13 +38,12 @@ class Estimate:
             for place, weight in method.wide_places(query):
                 self.shares[list(place.sense.members)] += weight
             np.put(self.presence, *method.wanted_objects(query, catalogue))
-        with ThreadPoolExecutor(1) as beside:
-            of_cells = beside.submit(self.of_cells)
-            self.asked = self.of_requests(words)
-            self.rough = self.of_classes()
-            self.rough += of_cells.result()
+        self._words = words
+        self.rough, of_cells = at_once(self.of_classes, self.of_cells)
+        self.rough += of_cells
 
-    def of_requests(self, words: Vocabulary) -> np.ndarray:
+    @cached_property
+    def asked(self) -> np.ndarray:
         """The terms for the objects and relations that the sentence names, which are exact."""
         method, reading, snapshot = self.method, self.query.reading, self.snapshot
         total = np.broadcast_to(np.float32(0), len(snapshot.ids))
@@ -53,9 +52,9 @@ class Estimate:
         requests: list[Mention | Link] = [*reading.objects, *reading.links]
         for asked in requests:
             if isinstance(asked, Link):
-                weight, strength = method.relations, link_strength(asked, snapshot, words)
+                weight, strength = method.relations, link_strength(asked, snapshot, self._words)
             else:
-                weight, strength = method.asked, object_strength(asked, snapshot, words)
+                weight, strength = method.asked, object_strength(asked, snapshot, self._words)
             if asked.negated:
                 np.subtract(1, strength, out=strength)
             strength *= weight
@@ -82,7 +81,7 @@ class Estimate:
     def close(self, slots: np.ndarray) -> np.ndarray:
         """Off only by the rounding of the codes."""
         shares = np.array_split(slots, threads_for(len(slots) // WORTH_A_THREAD))
-        return np.concatenate([*in_parallel(self._close, shares, len(shares), spare=0)])
+        return np.concatenate(at_once(*(partial(self._close, own) for own in shares)))
 
     def _close(self, slots: np.ndarray) -> np.ndarray:
         snapshot = self.snapshot

@@ -19,10 +19,10 @@ from .query import Query
 from .ranking import distinct, scores_of
 from .semantic import SAME_SCENE, Semantic
 
-FIRST, MOST = 3000, 30_000  # scenes that get a close estimate
+FIRST, MOST = 1500, 20_000  # scenes that get a close estimate
 PER_RESULT = 30  # and more, for a long list
-PICTURES = 2  # times as many for a picture, beside whose networks that is little time
-MARGIN = 1.5  # times the largest error seen in a rough score
+PICTURES = 3  # times as many for a picture, beside whose networks that is little time
+MARGIN = 1.2  # times the largest error seen in a rough score
 SPARE = 10  # candidates beyond those asked for
 SAMPLED = 64  # one rough score in so many is enough to tell where the best begin
 CELL_SPREAD = 0.1  # how much nearer to a query than its cell's mean a view can be
@@ -49,6 +49,8 @@ def shortlist(
     """With all their identical copies."""
     estimate, left = Estimate(query, catalogue, method), catalogue.by_slot(allowed).copy()
     rough, snapshot, extra = estimate.rough, catalogue.snapshot, PER_RESULT * top
+    effort = PICTURES if len(query.looks) else 1
+    wanted = top + SPARE * effort
     scenes, scores, surprise = np.empty(0, int), np.empty(0), 0.0
     if fresh := catalogue.fresh:
         own = allowed[catalogue.fresh_numbers]
@@ -63,7 +65,7 @@ def shortlist(
             surprise = max(surprise, (close - rough[slots]).max())
             scenes = np.append(scenes, catalogue.numbers_of(slots))
             scores = np.append(scores, close)
-        return leaders(scenes, scores, catalogue, top + SPARE)
+        return leaders(scenes, scores, catalogue, wanted)
 
     if np.count_nonzero(left) <= MOST:
         best = examine(np.flatnonzero(left))
@@ -74,13 +76,13 @@ def shortlist(
         count = MOST if cosines.max() > SAME_SCENE - CELL_SPREAD else FIRST
         nearness = cosines - np.einsum("cx,cx->c", cells, cells) / 2
         examine(best_of(snapshot.best_cell(nearness), left, count + extra))
-    pool = best_of(rough, left, count := MOST * (PICTURES if len(query.looks) else 1) + extra)
+    pool = best_of(rough, left, count := MOST * effort + extra)
     best = examine(pool[best_of(rough[pool], left[pool], FIRST + extra)])
-    for size in (3 * FIRST, len(pool)):
+    for size in (4 * FIRST, len(pool)):
         # Those that would make the list, if their rough scores were as far off as they may be.
-        least = scores[best[top - 1]] - MARGIN * surprise if len(best) == top + SPARE else -np.inf
+        least = scores[best[top - 1]] - MARGIN * surprise if len(best) == wanted else -np.inf
         best = examine(pool[best_of(rough[pool], left[pool] & (rough[pool] >= least), size)])
-    while len(best) < top + SPARE and left.any():  # copies of a few scenes took all the places
+    while len(best) < wanted and left.any():  # copies of a few scenes took all the places
         best = examine(best_of(rough, left, count := 4 * count))
     return catalogue.with_copies(scenes[best])
 

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -30,10 +31,15 @@ def cores() -> int:
             raise UsageError(f"SCENESEEK_CORES is {chosen!r}. Give a number from 1 up.")
         return int(chosen)
     visible = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError):  # a container's quota
+    return min(visible or 1, container_quota())
+
+
+@cache
+def container_quota() -> int:
+    with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return min(visible or 1, -(-quota // period))
-    return visible or 1
+        return -(-quota // period)
+    return sys.maxsize
 
 
 def cpu_name() -> str:

@@ -1,5 +1,6 @@
 """A thread per core, so that one input's rendering or decoding overlaps another's networks."""
 
+import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -31,6 +32,18 @@ def blas_libraries(modules: int) -> Any:
 def one_blas_thread() -> AbstractContextManager[object]:
     """For small products: BLAS's other threads would spin afterwards, and take cores from ours."""
     return blas_libraries(len(sys.modules)).limit(limits=1)
+
+
+@cache
+def helpers(process: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads."""
+    return ThreadPoolExecutor(MAX_THREADS)
+
+
+def at_once(first: Callable[[], Output], *others: Callable[[], Output]) -> list[Output]:
+    """For jobs of a few milliseconds, which would not repay starting threads."""
+    begun = [helpers(os.getpid()).submit(other) for other in others]
+    return [first(), *(future.result() for future in begun)]
 
 
 def in_parallel(
