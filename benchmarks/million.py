@@ -1,6 +1,6 @@
 """A million scenes beside a hundred: time, memory, and how much of the exact top 10 is found.
 
-The records are varied from the real scenes' (see varied.py). It needs 13 GB of disk.
+The records are varied from the real scenes' (see varied.py). It needs 13 GB of disk, and 11 of memory.
 """
 
 import argparse
@@ -18,7 +18,6 @@ from web import serving
 
 import sceneseek
 from sceneseek.app.querying import queries
-from sceneseek.app.search import as_ranked
 from sceneseek.indexing.catalogue import FOLDER
 from sceneseek.retrieval.ranking import rank
 from sceneseek.retrieval.shortlist import exact_shortlists
@@ -102,17 +101,18 @@ def exact_tops(library, everything):
         }
 
 
-def warm(interface, search, libraries, kinds, exact):
+def warm(interface, search, libraries, kinds):
     for library in libraries.values():
         for query in {"text": "a castle"}, {"image": min(DATA.glob("coco/*.jpg"))}:
             search(library, query)
-    for kind, own in kinds.items():
-        paths, small, large = zip(*(timed(search, libraries, query) for query in own), strict=True)
-        recall = np.mean(
-            [len(found & exact[str(q)]) / TOP for q, found in zip(own, paths, strict=True)]
-        )
-        times = [f"{np.mean(milliseconds):.0f}" for milliseconds in (small, large)]
-        yield [interface, kind, *times, f"{sum(large) / sum(small):.2f}", f"{recall:.1%}"]
+    return {(interface, kind): [timed(search, libraries, q) for q in kinds[kind]] for kind in kinds}
+
+
+def summary(timings, exact):
+    paths, small, large = zip(*timings, strict=True)
+    recall = np.mean([len(ours & best) / TOP for ours, best in zip(paths, exact, strict=True)])
+    times = [f"{np.mean(milliseconds):.0f}" for milliseconds in (small, large)]
+    return [*times, f"{sum(large) / sum(small):.2f}", f"{recall:.1%}"]
 
 
 def main(count, blend, noise, folder):
@@ -137,19 +137,18 @@ def main(count, blend, noise, folder):
         rows.append([name, *(f"{one.seconds:.2f}" for one in runs), f"{runs[1].megabytes:.0f}"])
     show(["cold command", "seconds: 100", f"{count:,}", "MB"], rows)
 
-    everything = [query for own in kinds.values() for query in own]
-    tops = exact_tops(as_ranked(folders["large"]), everything)
-    exact = dict(zip(map(str, everything), tops, strict=True))
     libraries = {name: sceneseek.open_library(at) for name, at in folders.items()}
-    rows = list(warm("Python", in_python, libraries, kinds, exact))
-    del libraries
+    timings = warm("Python", in_python, libraries, kinds)
     with serving(folders["small"]) as (_, small), serving(folders["large"]) as (server, large):
         sites = {"small": small, "large": large}
         clients = {
             n: httpx.Client(base_url=at, trust_env=False, timeout=60) for n, at in sites.items()
         }
-        rows += warm("web", by_web, clients, kinds, exact)
+        timings |= warm("web", by_web, clients, kinds)
         served = server.memory_info().rss / 2**20
+    tops = exact_tops(libraries["large"], [query for own in kinds.values() for query in own])
+    exact = {kind: [next(tops) for _ in own] for kind, own in kinds.items()}
+    rows = [[*key, *summary(own, exact[key[1]])] for key, own in timings.items()]
     show(["warm", "queries", "ms: 100", f"{count:,}", "ratio", "of the exact top 10"], rows)
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"\nPeak MB: {own:.0f} for Python, the exact pass included; {served:.0f} for the server.")
