@@ -1,6 +1,7 @@
 """A million scenes beside a hundred: time, memory, and how much of the exact top 10 is found.
 
-The records are varied from the real scenes' (see varied.py). It needs 13 GB of disk, and 11 of memory.
+The records are varied from the real scenes' (see varied.py). It needs 13 GB of disk and 11 GB of
+memory.
 """
 
 import argparse
