@@ -14,6 +14,7 @@ from ..encoding.prototypes import Prototypes
 from ..ontology.vocabulary import PLACE
 from ..runtime.digest import digest
 from ..runtime.errors import LibraryError
+from ..runtime.parallel import one_blas_thread
 from ..semantic.homes import HOME, rooms_held
 from ..semantic.occurrence import Occurrence, lesk_prior, presence_of
 from ..semantic.relations import link_key
@@ -201,7 +202,8 @@ class Gallery(Collection):
 
     @cached_property
     def view_classes(self) -> Rows:
-        return Rows(classify_views(self.embeddings, self.prototypes), self.view_starts)
+        with one_blas_thread():  # as within a search, for more threads round differently
+            return Rows(classify_views(self.embeddings, self.prototypes), self.view_starts)
 
     @cached_property
     def votes(self) -> Votes:

@@ -50,7 +50,10 @@ class Store:
     def get(self, kind: str, path: str, stamp: str) -> np.ndarray | None:
         """None if it was never stored, or for another state of the file."""
         row = self._column("npy", kind, path, stamp)
-        return np.load(io.BytesIO(row[0])) if row else None
+        with (
+            self._lock
+        ):  # NumPy parses its header with `ast`, which Python 3.11's threads can upset
+            return np.load(io.BytesIO(row[0])) if row else None
 
     def put(self, kind: str, path: str, stamp: str, array: np.ndarray) -> None:
         np.save(npy := io.BytesIO(), array, allow_pickle=False)

@@ -7,6 +7,7 @@ from math import log, sqrt
 
 import numpy as np
 
+from ..runtime.parallel import one_blas_thread
 from .concepts import Concept, shipped
 
 
@@ -46,4 +47,5 @@ def lesk_table(rows: Sequence[Concept], columns: Sequence[Concept]) -> np.ndarra
     vectors = np.zeros((len(weighted), len(words)), np.float32)
     for vector, row in zip(vectors, weighted, strict=True):
         vector[[words[word] for word in row]] = list(row.values())
-    return vectors[: len(rows)] @ vectors[len(rows) :].T
+    with one_blas_thread():  # more would round differently
+        return vectors[: len(rows)] @ vectors[len(rows) :].T
