@@ -18,7 +18,7 @@ def mapped(file: Path) -> np.ndarray:
 
 
 def loaded(file: Path, table: np.ndarray) -> np.ndarray:
-    """In memory, scattered rows are read twice as fast and never wait for the disk.
+    """In memory, scattered rows are read faster and never wait for the disk.
 
     `table` is mapped from the end of `file`. Whoever loads that meanwhile shares the copy.
     """

@@ -1,6 +1,6 @@
 """Describing many scenes on this machine, with every core busy.
 
-Threads overlap one scene's loading and rendering with another's networks. A third of the work holds
+Threads overlap one scene's loading and rendering with another's networks. Part of the work holds
 Python's lock, so beyond a few cores each gets a process instead.
 """
 

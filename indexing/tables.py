@@ -39,7 +39,7 @@ class Snapshot:
         """For each slot, the highest value among the cells of its views."""
         table = np.zeros(2**16, np.float32)
         table[: len(of_cells)] = of_cells
-        best = cv2.LUT(self.cells[0][1][None], table)[0]  # a third of the time of NumPy's `take`
+        best = cv2.LUT(self.cells[0][1][None], table)[0]  # faster than NumPy's `take`
         values = np.empty_like(best)
         for slots, cells in map(self.cells.__getitem__, self.cells.keys[1:]):
             own = cv2.LUT(cells[None], table, values[None, : len(cells)])[0]
